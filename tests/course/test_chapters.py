@@ -6,7 +6,6 @@ import re
 import matplotlib.pyplot as plt
 import pytest
 
-from dataprimer.course import check
 from dataprimer.course.grading import grade_work
 from dataprimer.course.notebooks import handout
 from dataprimer.course.restore import Template
@@ -14,6 +13,7 @@ from dataprimer.course.results import Row
 from dataprimer.course.running import Limits, run_steps
 from dataprimer.course.source import chapter_sources, load_assignment
 from dataprimer.course.submissions import SubmittedCell
+from tests.course.answers import first_failure, set_up
 
 pytestmark = pytest.mark.parametrize("slug", chapter_sources())
 
@@ -22,7 +22,8 @@ def test_source_is_complete(slug):
     exercises = load_assignment(slug).exercises
     assert len(exercises) >= 5
     assert sum(not exercise.is_written for exercise in exercises) >= 4
-    assert {exercise.kind for exercise in exercises} == {"implement", "debug", "decide", "write"}
+    kinds = {"implement", "debug", "decide", "write", "personal"}
+    assert {exercise.kind for exercise in exercises} == kinds
     assert exercises[0].level == "Warm-up"
     assert any(exercise.level == "Challenge" for exercise in exercises)
     assert any(exercise.texts("alternative") for exercise in exercises)
@@ -40,30 +41,9 @@ def test_source_is_complete(slug):
     assert not any(cell.get("outputs") for cell in notebook["cells"])
 
 
-def run_given(cells, names):
-    for cell in cells:
-        if cell.role == "answer":
-            break
-        if cell.is_code and cell.role == "given":
-            exec(cell.text, names)
-    return names
-
-
-def first_failure(exercise, answer, given):
-    """The stage that rejects an answer, and its message. This needs no kernel."""
-    names = run_given(exercise.cells, dict(given))
-    exec(answer, names)
-    for stage in "check", "hidden":
-        try:
-            exec(exercise.text(stage), names)
-        except check.Failed as failure:
-            return stage, str(failure)
-    return None, ""
-
-
 def test_checks_tell_right_from_wrong(slug):
     assignment = load_assignment(slug)
-    given = run_given(assignment.preamble, {"__name__": "__main__"})
+    given = set_up(assignment)
     stages = set()
     for exercise in assignment.exercises:
         if exercise.is_written:
@@ -104,7 +84,8 @@ def test_blank_handout_earns_nothing_and_gives_nothing_away(slug):
     assert not re.search("(BEGIN|END) (SOLUTION|HIDDEN)|# Feedback:", text)
     for exercise in assignment.exercises:
         for role in "answer", "hidden", "explanation", "rubric", "alternative":
-            assert not any(secret in text for secret in exercise.texts(role))
+            if not (exercise.is_personal and role == "hidden"):  # practice checks itself
+                assert not any(secret in text for secret in exercise.texts(role))
     work = Template(assignment).restore(cells)
     assert (work.answers, work.notes) == ({}, [])
     outcomes = run_steps(work.steps, Limits(seconds=120))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Set
+import contextlib
+import sys
+from collections.abc import Callable, Iterator, Mapping, Set
 from typing import Any, NoReturn
 
 import numpy as np
 
-__all__ = ["Failed", "between", "close", "equal", "passed", "that"]
+__all__ = ["Failed", "between", "close", "equal", "exercise", "passed", "that"]
 
 
 class Failed(AssertionError):
@@ -19,8 +21,12 @@ class Failed(AssertionError):
     True
     """
 
+    def __str__(self) -> str:
+        return " ".join(map(str, self.args)).strip()
+
     def _render_traceback_(self) -> list[str]:
-        return [f"Not yet. {self}"]
+        """What was wrong, then any advice. The class report counts the last line."""
+        return [str(line) for line in ["Not yet.", *self.args] if line]
 
 
 def that(condition: object, message: str) -> None:
@@ -80,9 +86,7 @@ def close(
     advice = _advice(matches, mistakes, hint)
     wanted = np.asarray(expected, float)
     if numbers is not None and numbers.shape != wanted.shape:
-        raise Failed(
-            f"{what} should be {_shape(wanted)}, but yours is {_shape(numbers)}. {advice}".strip()
-        )
+        raise Failed(f"{what} should be {_shape(wanted)}, but yours is {_shape(numbers)}.", advice)
     if numbers is not None and numbers.size > 8:
         differs = ~np.isclose(numbers, wanted, rtol, atol, equal_nan=True)
         first = tuple(np.argwhere(differs)[0].tolist())
@@ -138,8 +142,40 @@ def between(
         _fail(what, span, actual, too_low if number < low else too_high)
 
 
+@contextlib.contextmanager
+def exercise(number: int, *, form_only: bool = False) -> Iterator[None]:
+    """Report on the checks in this block. In a notebook, a failure does not stop "Run all".
+
+    The hand-out puts each exercise's checks in such a block. `form_only` is for a personal
+    exercise, whose checks cannot know the truth.
+
+    Examples
+    --------
+    >>> with exercise(2):
+    ...     that(0.2 < 0.3, "Are the two swapped?")
+    Exercise 2: the checks passed.
+    """
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    try:
+        yield
+    except Exception as error:
+        if shell is None:
+            raise
+        if isinstance(error, NotImplementedError) and not error.args:
+            print(f"Exercise {number}: not answered yet.")
+        elif isinstance(error, Failed):
+            print(f"Exercise {number}: not yet. {error}", file=sys.stderr)
+        else:
+            shell.showtraceback()
+    else:
+        if form_only:
+            print(f"Exercise {number}: the answer has the right form. Grading says if it is right.")
+        else:
+            passed(number)
+
+
 def passed(exercise: int) -> None:
-    """Report success. The hand-out adds this call to the end of each check cell.
+    """Report success. A source exported to nbgrader ends each check cell with this call.
 
     Examples
     --------
@@ -152,7 +188,7 @@ def passed(exercise: int) -> None:
 def _fail(what: str, wanted: str, actual: Any, advice: str) -> NoReturn:
     if actual is None:
         advice = "Is a `return` missing?"
-    raise Failed(f"{what} should be {wanted}, but yours is {_show(actual)}. {advice}".strip())
+    raise Failed(f"{what} should be {wanted}, but yours is {_show(actual)}.", advice)
 
 
 def _advice(matches: Callable[[Any], bool], mistakes: Mapping[str, Any] | None, hint: str) -> str:

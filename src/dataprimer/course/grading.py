@@ -7,9 +7,10 @@ from multiprocessing.pool import ThreadPool
 
 from tqdm import tqdm
 
+from dataprimer.course.attempts import list_attempts
 from dataprimer.course.restore import Template, Work
 from dataprimer.course.results import Question, Results, Row, Score
-from dataprimer.course.roster import RosterIndex, Student
+from dataprimer.course.roster import Student
 from dataprimer.course.running import Limits, Outcome, run_steps
 from dataprimer.course.source import Assignment, CourseError, Exercise
 from dataprimer.course.submissions import Submission
@@ -26,15 +27,14 @@ def grade_class(
 ) -> Results:
     template = Template(assignment)
     _try_solution(template, limits)
-    rows: list[Row] = []
-    jobs = []
-    for student, files in _by_student(submissions, roster or []).items():
-        for row, submission in _choose_files(student, files, template):
-            if roster and student not in roster:
-                row.flag("Matches no single student on the roster.")
-            if submission:
-                jobs.append((row, template.restore(submission.cells)))
-            rows.append(row)
+    attempts = list_attempts(submissions, roster, template)
+    rows = [row for attempt in attempts for row in attempt.rows]
+    jobs = [
+        (row, template.restore(attempt.submission.cells))
+        for attempt in attempts
+        if attempt.submission and attempt.is_runnable
+        for row in attempt.rows
+    ]
     with ThreadPool(n_jobs) as pool:  # the work is done in the kernels, so threads are enough
         graded = pool.imap_unordered(lambda job: grade_work(assignment, *job, limits), jobs)
         list(tqdm(graded, total=len(jobs), leave=False, disable=not progress))
@@ -111,65 +111,3 @@ def _try_solution(template: Template, limits: Limits) -> None:
             f"Nothing was graded, because the model solution fails here: {problems[0]} "
             "Raise --timeout or --memory, or mend the installation."
         )
-
-
-def _by_student(
-    submissions: list[Submission], roster: list[Student]
-) -> dict[Student, list[Submission]]:
-    index = RosterIndex(roster)
-    files: dict[Student, list[Submission]] = {student: [] for student in roster}
-    for submission in submissions:
-        named = Student(submission.student, submission.student_id)
-        files.setdefault(index.find(named.name, named.id) or named, []).append(submission)
-    return files
-
-
-def _choose_files(
-    student: Student, files: list[Submission], template: Template
-) -> list[tuple[Row, Submission | None]]:
-    """A student's rows, each with the submission to run for it, if any."""
-
-    def new_row(file: Submission, status: str = "graded", *reasons: str) -> Row:
-        identifier = student.id or file.student_id
-        return Row(student.name, identifier, file.file, file.late, status, list(reasons))
-
-    if not files:
-        return [(Row(student.name, student.id, status="missing", reasons=["No file."]), None)]
-    usable = [file for file in files if template.recognises(file.cells)]
-    unusable = [file for file in files if not template.recognises(file.cells)]
-    foreign = f"Not the hand-out for {template.assignment.slug}."
-    if not usable:
-        first = max(unusable, key=lambda file: ".ipynb" in file.file.lower())
-        row = new_row(first, "unreadable" if first.problem else "wrong notebook")
-        row.reasons = [first.problem or foreign]
-        row.reasons += [f"Ignored {file.file}." for file in unusable if file is not first]
-        return [(row, None)]
-
-    chosen: list[tuple[Row, Submission | None]] = []
-    attempted = [file for file in usable if template.restore(file.cells).answers] or usable
-    current = [file for file in attempted if not any(_replaces(new, file) for new in attempted)]
-    for file in usable:
-        if not any(file is kept for kept in current):
-            reason = f"{current[-1].file} was graded instead."
-            chosen.append((new_row(file, "superseded", reason), None))
-            continue
-        row = new_row(file)
-        if len(current) > 1:
-            row.flag(f"One of {len(current)} notebooks under this name; keep one row per student.")
-        for other in unusable:
-            note = f"Ignored {other.file}: {other.problem or foreign}"
-            if other.problem and ".ipynb" in other.file.lower():
-                row.flag(note)
-            else:
-                row.reasons.append(note)
-        chosen.append((row, file))
-    return chosen
-
-
-def _replaces(new: Submission, old: Submission) -> bool:
-    """Only an export's own numbering is trusted: copying a file changes its date."""
-    if new.upload is None or old.upload is None:
-        return False
-    return (new.student, new.student_id) == (old.student, old.student_id) and (
-        new.upload > old.upload
-    )

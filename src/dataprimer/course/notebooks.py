@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import ast
+import contextlib
+import textwrap
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from nbformat import NotebookNode, from_dict, v4
 from nbgrader.preprocessors import (
     CheckCellMetadata,
-    ClearHiddenTests,
     ClearSolutions,
     ComputeChecksums,
     LockCells,
 )
 
+from dataprimer.course.packing import pack
+from dataprimer.course.planting import Case, plant_case
 from dataprimer.course.source import Assignment, Cell, Exercise
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+IMPORT_CHECK = "from dataprimer.course import check"
 # nbgrader has no notion of faulty code to start from, and leaves its stub after this line.
 AFTER_STARTER = "\n\n\n# Mend the code above, then delete the lines below.\n"
 INSTRUCTIONS = """\
@@ -30,17 +36,29 @@ when every check passes.
 Before you hand this file in, restart the kernel, run all cells and save."""
 
 
-def nbgrader_source(assignment: Assignment) -> NotebookNode:
-    """The solved notebook with nbgrader's metadata.
+def practice_cases(assignment: Assignment) -> dict[int, Case]:
+    personal = (exercise for exercise in assignment.exercises if exercise.is_personal)
+    return {exercise.number: plant_case(exercise, assignment.folder) for exercise in personal}
+
+
+def nbgrader_source(
+    assignment: Assignment, cases: Mapping[int, Case] | None = None
+) -> NotebookNode:
+    """The solved notebook with nbgrader's metadata, on the practice cases unless given others.
 
     Every cell's `metadata.dataprimer` gives its role and its exercise (0 for the set-up).
     """
+    cases = cases or practice_cases(assignment)
     title, *setup = assignment.preamble
+    setup = [replace(cell, role="given") for cell in setup if cell.role != "hidden-files"]
     instructions = INSTRUCTIONS.format(
         count=len(assignment.exercises), points=assignment.points, minutes=assignment.minutes
     )
     sections = [[title, Cell("given", False, instructions), *setup]]
-    sections += [list(_exercise_cells(exercise)) for exercise in assignment.exercises]
+    sections += [
+        list(_exercise_cells(exercise, cases.get(exercise.number)))
+        for exercise in assignment.exercises
+    ]
     points = [0, *(exercise.points for exercise in assignment.exercises)]
     cells = []
     for number, section in enumerate(sections):
@@ -50,25 +68,65 @@ def nbgrader_source(assignment: Assignment) -> NotebookNode:
     return v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
-def handout(assignment: Assignment) -> NotebookNode:
-    """The student notebook: no solutions and no hidden checks."""
-    notebook = nbgrader_source(assignment)
+def handout(assignment: Assignment, cases: Mapping[int, Case] | None = None) -> NotebookNode:
+    """The student notebook: no solutions and no hidden checks.
+
+    With one student's `cases` it holds their data and not their truth. Without, it holds the
+    practice cases, which check themselves.
+    """
+    practice = {} if cases else practice_cases(assignment)
+    notebook = nbgrader_source(assignment, cases or practice)
     resources: dict[str, Any] = {}
-    for step in LockCells, ClearSolutions, ClearHiddenTests:
+    for step in LockCells, ClearSolutions:
         step().preprocess(notebook, resources)
     for cell in notebook.cells:
+        number, role = cell.metadata.dataprimer.exercise, cell.metadata.dataprimer.role
         cell.source = cell.source.partition(AFTER_STARTER)[0]
+        if role == "check":
+            cell.source = visible_check(assignment.exercises[number - 1], practice.get(number))
+        if number and cell.cell_type == "code":
+            cell.metadata.tags = ["raises-exception"]  # so that "Run all" carries on
     for last_step in ComputeChecksums, CheckCellMetadata:
         last_step().preprocess(notebook, resources)
     return notebook
 
 
-def _exercise_cells(exercise: Exercise) -> Iterator[Cell]:
+def visible_check(exercise: Exercise, practice: Case | None = None) -> str:
+    """The check cell of a hand-out."""
+    code, arguments = exercise.text("check"), str(exercise.number)
+    if practice:
+        truth = f'[truth] = unpack("{pack(practice.truth)}")  # packed, so as not to spoil it'
+        code = f"{code}\n{truth}\n{exercise.text('hidden')}"
+    elif exercise.is_personal:
+        arguments += ", form_only=True"
+    block = f"with check.exercise({arguments}):\n"
+    indented = block + textwrap.indent(code, "    ")
+    with contextlib.suppress(SyntaxError):  # indenting would change a string of several lines
+        (statement,) = ast.parse(indented).body
+        if isinstance(statement, ast.With) and ast.unparse(
+            ast.Module(statement.body, [])
+        ) == ast.unparse(ast.parse(code)):
+            return f"{_check_opening(exercise)}{indented}"
+    return f"{_check_opening(exercise)}{code}\n{block}    pass"
+
+
+def data_cell(exercise: Exercise, case: Case) -> str:
+    return f"# Data {exercise.number}: run this cell to load your data\n{case.data}"
+
+
+def _check_opening(exercise: Exercise) -> str:
+    return f"# Check {exercise.number}: {exercise.title}\n{IMPORT_CHECK}\n\n"
+
+
+def _exercise_cells(exercise: Exercise, case: Case | None) -> Iterator[Cell]:
     label = f"{exercise.number}: {exercise.title}"
+    truth = f"{case.truth_line}\n" if case else ""
     hints = 0
     for cell in exercise.cells:
         if cell.role == "given":
             yield cell
+        elif cell.role == "plant" and case:
+            yield Cell("data", True, data_cell(exercise, case))
         elif cell.role == "hint":
             hints += 1
             folded = f"<details><summary>Hint {hints}</summary>\n\n{cell.text}\n\n</details>"
@@ -76,15 +134,15 @@ def _exercise_cells(exercise: Exercise) -> Iterator[Cell]:
         elif cell.role == "answer" and cell.is_code:
             code = cell.text
             if starter := exercise.text("starter"):
-                code = f"{starter}{AFTER_STARTER}# BEGIN SOLUTION\n{code}\n# END SOLUTION"
+                code = f"{starter}{AFTER_STARTER}# BEGIN SOLUTION\n{truth}{code}\n# END SOLUTION"
             yield Cell("answer", True, f"# Answer {label}\n{code}")
         elif cell.role == "answer":
             region = f"BEGIN SOLUTION\n{cell.text}\nEND SOLUTION"
             yield Cell("answer", False, f"**Answer {label}**\n\n{region}")
         elif cell.role == "check":
-            lines = [f"# Check {label}", "from dataprimer.course import check", "", cell.text]
-            lines += ["# BEGIN HIDDEN TESTS", exercise.text("hidden"), "# END HIDDEN TESTS"]
-            yield Cell("check", True, "\n".join([*lines, f"check.passed({exercise.number})"]))
+            hidden = f"# BEGIN HIDDEN TESTS\n{truth}{exercise.text('hidden')}\n# END HIDDEN TESTS"
+            code = f"{cell.text}\n{hidden}\ncheck.passed({exercise.number})"
+            yield Cell("check", True, _check_opening(exercise) + code)
 
 
 def _node(cell: Cell, slug: str, name: str, exercise: int, points: int) -> NotebookNode:
@@ -99,5 +157,7 @@ def _node(cell: Cell, slug: str, name: str, exercise: int, points: int) -> Noteb
         **({"points": points} if is_graded else {}),
     }
     metadata = {"nbgrader": grading, "dataprimer": {"exercise": exercise, "role": cell.role}}
+    if cell.role == "data":
+        metadata["jupyter"] = {"source_hidden": True}
     new_cell = v4.new_code_cell if cell.is_code else v4.new_markdown_cell
     return new_cell(cell.text, id=name, metadata=from_dict(metadata))

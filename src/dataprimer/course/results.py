@@ -7,7 +7,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from dataprimer.course.source import CourseError
-from dataprimer.course.submissions import RESULTS_FILE
+
+RESULTS_FILE = "dataprimer-results.json"
+#: Version 1 has no "format" key. A field added since then needs a default.
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -17,21 +20,47 @@ class Question:
     points: int
     is_written: bool
     rubric: str
+    task: str = ""
 
 
 @dataclass
 class Score:
-    """`points` is None while a written answer waits for its mark."""
+    """`points` is None while an answer waits for its mark.
+
+    `mistake` is the advice of the check that failed, or the name of the exception.
+    """
 
     points: float | None
     message: str = ""
     answer: str = ""
     comment: str = ""
+    mistake: str = ""
+    is_by_hand: bool = False
 
 
 @dataclass
 class Row:
-    """One row of the gradebook. `scores` is empty if nothing could be run."""
+    """One student and one of their files. `scores` is empty if nothing could be run.
+
+    Attributes
+    ----------
+    reasons, notices : list of str
+        Anything unusual, for the instructor and for the student. Feedback shows only `notices`.
+    entry : int
+        Names this student's work in `marks.csv`. The members of a group share it.
+    earlier : dict
+        Maps each entry from earlier gradings to the exercises whose answers have changed since.
+    digest : str
+        Changes when the work does.
+    is_unclaimed : bool
+        There is a roster, and nobody on it could be given this file.
+    similar : list of str
+        Other work that this resembles. It never changes a mark.
+    given_total, comment
+        A total, and a comment on the whole, from the instructor.
+    origin : dict
+        What the platform's export said of the file, which is needed to send marks back.
+    """
 
     student: str
     student_id: str = ""
@@ -40,15 +69,35 @@ class Row:
     status: str = "graded"
     reasons: list[str] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    group: str = ""
+    entry: int = 0
+    earlier: dict[str, list[int]] = field(default_factory=dict)
+    digest: str = ""
+    is_unclaimed: bool = False
+    similar: list[str] = field(default_factory=list)
+    given_total: float | None = None
+    comment: str = ""
+    origin: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def counts(self) -> bool:
+        return self.status != "superseded"
 
     @property
     def total(self) -> float | None:
-        if self.status in {"superseded", "error"}:
+        if not self.counts:
+            return None
+        if self.given_total is not None:
+            return self.given_total
+        if not self.scores and self.status in {"error", "review"}:
             return None
         return float(sum(score.points or 0 for score in self.scores))
 
     @property
     def unmarked(self) -> int:
+        if not self.counts or self.given_total is not None:
+            return 0
         return sum(score.points is None for score in self.scores)
 
     def flag(self, reason: str) -> None:
@@ -58,30 +107,70 @@ class Row:
             self.status = "review"
 
 
+@dataclass(frozen=True)
+class Standing:
+    """Where one student stands. `total` is None while `waiting` says what it waits for."""
+
+    row: Row
+    total: float | None
+    waiting: str = ""
+
+
 @dataclass
 class Results:
+    """`platform` names the export that the submissions came from, if any."""
+
     title: str
     questions: list[Question]
     rows: list[Row]
+    slug: str = ""
+    platform: str = ""
+
+    def __post_init__(self) -> None:
+        for position, row in enumerate(self.rows, start=1):
+            row.entry = row.entry or position  # as format 1 numbers them
 
     @property
     def points(self) -> int:
         return sum(question.points for question in self.questions)
 
+    def standings(self) -> list[Standing]:
+        """One for each student. Only a total that is settled may leave the grades folder."""
+        students: dict[tuple[str, str], list[Row]] = {}
+        for row in self.rows:
+            if row.counts:
+                students.setdefault((row.student, row.student_id), []).append(row)
+        return [_standing(rows) for rows in students.values()]
+
     def save(self, folder: Path) -> None:
-        (folder / RESULTS_FILE).write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")
+        saved = json.dumps({"format": FORMAT, **asdict(self)}, indent=1)
+        (folder / RESULTS_FILE).write_text(saved, encoding="utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> Results:
         try:
-            saved = json.loads((folder / RESULTS_FILE).read_text(encoding="utf-8"))
-            rows = [
+            saved = dict(json.loads((folder / RESULTS_FILE).read_text(encoding="utf-8")))
+            if saved.pop("format", 1) > FORMAT:
+                raise CourseError(f"{folder} was written by a later dataprimer. Upgrade this one.")
+            saved["questions"] = [Question(**fields) for fields in saved["questions"]]
+            saved["rows"] = [
                 Row(**row | {"scores": [Score(**score) for score in row["scores"]]})
                 for row in saved["rows"]
             ]
-            return cls(saved["title"], [Question(**fields) for fields in saved["questions"]], rows)
+            return cls(**saved)
         except (OSError, ValueError, KeyError, TypeError):
             raise CourseError(
                 f"{folder} has no readable {RESULTS_FILE}. "
                 "Pass the folder that `dataprimer grade` wrote."
             ) from None
+
+
+def _standing(rows: list[Row]) -> Standing:
+    row = rows[0]
+    if len(rows) > 1:
+        return Standing(row, None, f"a choice between {len(rows)} notebooks")
+    if row.unmarked:
+        return Standing(row, None, f"a mark for entry {row.entry}")
+    if row.total is None:
+        return Standing(row, None, "grading" if row.file else "a file")
+    return Standing(row, row.total)

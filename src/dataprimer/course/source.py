@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import json
 import re
 from dataclasses import dataclass
@@ -9,11 +10,12 @@ from pathlib import Path
 
 HEADING = re.compile(
     r"## Exercise (?P<number>\d+): (?P<title>.+)\s+"
-    r"\*(?P<level>Warm-up|Core|Challenge), (?P<kind>implement|debug|decide|write), "
+    r"\*(?P<level>Warm-up|Core|Challenge), (?P<kind>implement|debug|decide|write|personal), "
     r"(?P<points>[1-9]\d*) points?, (?P<minutes>\d+) minutes?\*"
 )
-CODE_ROLES = {"starter", "answer", "check", "hidden", "wrong", "alternative"}
-MARKDOWN_ROLES = {"hint", "answer", "explanation", "rubric"}
+CODE_ROLES = {"plant", "starter", "answer", "check", "hidden", "wrong", "alternative"}
+FILE_ROLES = {"files", "hidden-files"}
+MARKDOWN_ROLES = {"hint", "answer", "explanation", "rubric", *FILE_ROLES}
 
 
 class CourseError(Exception):
@@ -43,6 +45,10 @@ class Exercise:
     def is_written(self) -> bool:
         return self.kind == "write"
 
+    @property
+    def is_personal(self) -> bool:
+        return self.kind == "personal"
+
     def texts(self, role: str) -> list[str]:
         return [cell.text for cell in self.cells if cell.role == role]
 
@@ -52,10 +58,13 @@ class Exercise:
 
 @dataclass(frozen=True)
 class Assignment:
+    """`folder` holds the source, and the data files that it lists."""
+
     slug: str
     title: str
     preamble: tuple[Cell, ...]
     exercises: tuple[Exercise, ...]
+    folder: Path = Path()
 
     @property
     def points(self) -> int:
@@ -85,12 +94,12 @@ def load_assignment(chapter: str | Path) -> Assignment:
             f"Choose from: {', '.join(sources)}."
         )
     try:
-        return parse_assignment(path.stem, path.read_text(encoding="utf-8"))
+        return parse_assignment(path.stem, path.read_text(encoding="utf-8"), path.parent)
     except (ValueError, KeyError) as error:
         raise CourseError(f"{path} is not an exercise source: {error}") from None
 
 
-def parse_assignment(slug: str, notebook_json: str) -> Assignment:
+def parse_assignment(slug: str, notebook_json: str, folder: Path = Path()) -> Assignment:
     sections: list[list[Cell]] = [[]]
     for raw in json.loads(notebook_json)["cells"]:
         cell = _read_cell(raw)
@@ -100,13 +109,27 @@ def parse_assignment(slug: str, notebook_json: str) -> Assignment:
             sections[-1].append(cell)
     preamble, *rest = sections
     title = re.match(r"# (.+)", preamble[0].text) if preamble else None
-    if not title or not rest or any(cell.role != "given" for cell in preamble):
+    if not title or not rest or any(cell.role not in {"given", *FILE_ROLES} for cell in preamble):
         raise ValueError(
             "it must open with a '# Title' cell and untagged set-up cells, and each exercise "
             "must open a new cell with '## Exercise N: Title'."
         )
     exercises = (_read_exercise(number, cells) for number, cells in enumerate(rest, start=1))
-    return Assignment(slug, title[1], tuple(preamble), tuple(exercises))
+    return Assignment(slug, title[1], tuple(preamble), tuple(exercises), folder.resolve())
+
+
+def planted_names(code: str) -> list[str]:
+    """The names that a `plant` cell's last line gives to the student's data."""
+    try:
+        last = ast.unparse(ast.parse(code).body[-1])
+    except (SyntaxError, IndexError):
+        last = ""
+    if not (call := re.fullmatch(r"((?:\w+, )+)truth = plant\(.*default_rng\(0\)\)", last)):
+        raise ValueError(
+            "a 'plant' cell must be valid Python, and end with a line such as "
+            "'table, truth = plant(np.random.default_rng(0))'."
+        )
+    return re.findall(r"\w+", call[1])
 
 
 def _read_cell(raw: dict) -> Cell:
@@ -145,6 +168,14 @@ def _read_exercise(number: int, cells: list[Cell]) -> Exercise:
     for role in ["answer", "rubric"] if exercise.is_written else ["answer", "check", "hidden"]:
         if len(exercise.texts(role)) != 1:
             raise ValueError(f"exercise {number} needs exactly one cell tagged {role!r}.")
+    if len(exercise.texts("plant")) != exercise.is_personal:
+        raise ValueError(f"exercise {number}: a 'personal' exercise alone has one 'plant' cell.")
+    if exercise.is_personal:
+        planted_names(exercise.text("plant"))
+        if not exercise.texts("starter"):
+            raise ValueError(f"exercise {number} needs a 'starter' cell, such as 'answer = None'.")
+    if any(cell.role in FILE_ROLES for cell in cells):
+        raise ValueError(f"exercise {number} lists files. Move that cell above the first exercise.")
     if next(cell for cell in cells if cell.role == "answer").is_code == exercise.is_written:
         raise ValueError(f"exercise {number}: only a 'write' exercise has a Markdown answer.")
     if exercise.texts("starter") and "BEGIN SOLUTION" in exercise.text("answer"):

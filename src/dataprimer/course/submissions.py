@@ -14,10 +14,10 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from dataprimer.course.results import RESULTS_FILE
 from dataprimer.course.source import CourseError
 
 MAX_MEGABYTES = 50
-RESULTS_FILE = "dataprimer-results.json"
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
 CANVAS = re.compile(r"(?P<name>.+?)(?P<late>_LATE|_late)?_(?P<id>\d+)_(?P<upload>\d{3,})_.")
 BLACKBOARD = re.compile(r".+?_(?P<name>[^_]+)_attempt_(?P<upload>\d{4}(-\d\d){5})")
@@ -32,6 +32,7 @@ class SubmittedCell:
     is_code: bool
     text: str
     grade_id: str = ""
+    checksum: str = ""
 
 
 @dataclass
@@ -45,6 +46,8 @@ class Submission:
     upload: int | None = None
     cells: list[SubmittedCell] = field(default_factory=list)
     problem: str = ""
+    platform: str = ""
+    digest: str = ""
 
 
 def find_submissions(path: Path, slug: str, *, ignore: Path | None = None) -> list[Submission]:
@@ -156,7 +159,10 @@ def _read_cells(data: bytes) -> list[SubmittedCell]:
         SubmittedCell(
             cell["cell_type"] == "code",
             _valid_text("".join(cell["source"])).replace("\r\n", "\n").strip("\n"),
-            str(((cell.get("metadata") or {}).get("nbgrader") or {}).get("grade_id", "")),
+            *(
+                str(((cell.get("metadata") or {}).get("nbgrader") or {}).get(key, ""))
+                for key in ["grade_id", "checksum"]
+            ),
         )
         for cell in json.loads(data)["cells"]
     ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from pathlib import Path
 
@@ -15,29 +16,34 @@ TEMPLATES = Environment(
 )
 
 
+def feedback_path(row: Row) -> str:
+    """Where a row's feedback is, within the grades folder."""
+    name = re.sub(r"\W+", "-", row.student).strip("-")[:40] or "student"
+    if row.group:  # its members share an entry, and may share a name
+        who = ascii((row.student, row.student_id)).encode()
+        name += f"-{hashlib.sha256(who).hexdigest()[:6]}"
+    return f"feedback/{row.entry:03}-{name}.html"
+
+
 def write_reports(results: Results, folder: Path) -> None:
     (folder / "feedback").mkdir(parents=True)
-    results.save(folder)
     table = []
-    for entry, row in enumerate(results.rows, start=1):
-        feedback = f"feedback/{entry:03}-{_file_name(row)}.html"
+    for row in results.rows:
+        feedback = feedback_path(row)
         _write_page(folder / feedback, "feedback.html", results=results, row=row)
         points = [score.points for score in row.scores] or [None] * len(results.questions)
-        who = [entry, row.student, row.student_id, row.status]
+        who = [row.entry, row.student, row.student_id, row.status]
         totals = [row.total, results.points, row.unmarked]
         details = ["yes" if row.late else "", " ".join(row.reasons), row.file, feedback]
-        table.append([*who, *totals, *points, *details])
+        table.append([*who, *totals, *points, *details, row.group, " ".join(row.similar)])
     header = ["entry", "student", "id", "status", "total", "out of", "unmarked"]
     header += [f"exercise {question.number}" for question in results.questions]
-    write_table(folder / "gradebook.csv", [*header, "late", "reason", "file", "feedback"], table)
+    header += ["late", "reason", "file", "feedback", "group", "similar"]
+    write_table(folder / "gradebook.csv", header, table)
 
 
 def write_marking_page(results: Results, path: Path) -> None:
     _write_page(path, "marking.html", results=results)
-
-
-def _file_name(row: Row) -> str:
-    return re.sub(r"\W+", "-", row.student).strip("-")[:40] or "student"
 
 
 def _write_page(path: Path, template: str, **values: object) -> None:

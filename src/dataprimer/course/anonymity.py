@@ -1,0 +1,128 @@
+"""Hiding a student's signature in a written answer, and nothing that only looks like one."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from dataprimer.course.results import Row
+
+HIDDEN = "(name hidden)"
+LONGEST_NAME = 6  # words
+WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])+")
+BETWEEN_NAMES = re.compile(r"[,.]?[ \xa0]{1,3}|[-.'’]")
+EMAIL = re.compile(r"(?<![\w.+-])([\w.+-]+)@[\w-]+(?:\.[\w-]+)+")
+INTRODUCTION = re.compile(
+    r"(?:\b(?:(?:name|student|author|members?|signed)[*_]*:|my name is|i am|i['’]m"
+    r"|(?:written|answer|answered|submitted) by)|^[\W_]*by)[\s*_:]*\Z",
+    re.IGNORECASE | re.MULTILINE,
+)
+FAREWELL = re.compile(
+    r"(?:[.!?]\s+-?|—|–|--|~|\b(?:thanks|thank you|regards|cheers|sincerely|best,),?)[\s*_(]*\Z",
+    re.IGNORECASE,
+)
+ID_LABEL = r"\b(?:id|student (?:number|no)|matriculation number)\b(?: is)?[ \t*_.:#]{0,6}"
+
+
+def anonymous(text: str, rows: Sequence[Row]) -> str:
+    """`text` without the names and ids of `rows`, the students who handed it in.
+
+    A full name is hidden wherever it is written as a name. Part of one, such as "Mark" or "Will",
+    and a short id are hidden only where they stand as a signature.
+    """
+    names = [words for row in rows if (words := _words(row.student))]
+    ids = [row.student_id for row in rows if row.student_id]
+    groups = {"".join(_words(row.group)) for row in rows if row.group}
+    parts = {word for name in [*names, *map(_words, ids)] for word in name if len(word) > 1}
+
+    def hide_address(address: re.Match[str]) -> str:
+        return HIDDEN if any(part in _plain(address[1]) for part in parts) else address[0]
+
+    text = EMAIL.sub(hide_address, text)
+    pieces, position = [], 0
+    for start, end in _signatures(text, names, groups):
+        pieces += [text[position:start], HIDDEN]
+        position = end
+    text = "".join([*pieces, text[position:]])
+    for identifier in ids:
+        text = _hide_id(text, identifier)
+    return text
+
+
+def _signatures(text: str, names: list[list[str]], groups: set[str]) -> Iterator[tuple[int, int]]:
+    found = list(WORD.finditer(text))
+    words = [_plain(word[0]) for word in found]
+    letters = " ".join([*("".join(name) for name in names), *groups])
+    first, hidden_to = 0, -1
+    while first < len(found):
+        last = first
+        # Only a word that occurs within a name can be part of it, which keeps this quick.
+        while last < min(len(found), first + LONGEST_NAME) and words[last][:2] in letters:
+            if last > first and not BETWEEN_NAMES.fullmatch(
+                text, found[last - 1].end(), found[last].start()
+            ):
+                break
+            last += 1
+        for stop in range(last, first, -1):
+            start, end, run = found[first].start(), found[stop - 1].end(), words[first:stop]
+            is_full = any(_is_full_name(run, name) for name in names)
+            if not (is_full or "".join(run) in groups or any(_is_part(run, n) for n in names)):
+                continue
+            is_capitalised = not (found[first][0].islower() or found[stop - 1][0].islower())
+            is_listed = hidden_to >= 0 and text[hidden_to:start].strip(" ") in {",", "&", "and"}
+            if (is_full and is_capitalised) or is_listed or _is_signed(text, start, end, is_full):
+                yield start, end
+                first, hidden_to = stop - 1, end
+                break
+        first += 1
+
+
+def _is_full_name(run: list[str], name: list[str]) -> bool:
+    joined = "".join(name)
+    if len(run) == 1:  # Chinese, Japanese and Korean names have no spaces
+        return run[0] == joined and unicodedata.east_asian_width(joined[0]) == "W"
+    if len(name) == 1:  # a platform's "silvaana" or "asilva"
+        turns = ["".join(run[i:] + run[:i]) for i in range(len(run))]
+        return len(joined) > 4 and joined.rstrip("0123456789") in [*turns, run[0][0] + run[-1]]
+    whole = [word for word in run if word in name]
+    initials = {word[0] for word in name if word not in whole}
+    return bool(whole) and len(set(run)) > 1 and set(run) <= {*whole, *initials}
+
+
+def _is_part(run: list[str], name: list[str]) -> bool:
+    word = "".join(run)
+    if len(word) < 2 or word.isdecimal():
+        return False
+    if len(name) == 1 and len(run) == 1 and len(word) > 2:
+        return name[0].startswith(word) or name[0].endswith(word)
+    return word in name or word == "".join(name)
+
+
+def _is_signed(text: str, start: int, end: int, is_full: bool) -> bool:
+    before, after = text[max(0, start - 80) : start], text[end : end + 80]
+    opens_line = not WORD.search(before.rpartition("\n")[2])
+    ends_line = not re.search(r"[^\W\d_]{3}", after.partition("\n")[0])
+    if INTRODUCTION.search(before) or (is_full and (opens_line or ends_line)):
+        return True
+    is_first = start < 80 and not WORD.search(before)
+    is_last = len(text) - end < 80 and not re.search(r"[^\W\d_]{3}", after)
+    is_alone = opens_line and not WORD.search(after.partition("\n")[0])
+    return (is_first and is_alone) or (is_last and (opens_line or bool(FAREWELL.search(before))))
+
+
+def _hide_id(text: str, identifier: str) -> str:
+    whole = rf"(?<![^\W_])(?<!\d[.,]){re.escape(identifier)}(?![^\W_]|[.,]\d)"
+    # Such an id is neither a word nor a number that an answer would hold by chance.
+    if len(identifier.rstrip("0")) >= 6 and re.search(r"\d", identifier):
+        return re.sub(whole, "(id hidden)", text, flags=re.IGNORECASE)
+    beside_name = re.escape(HIDDEN) + rf"[ ,(*_#-]{{1,4}}(?={whole}(?![ \t]*[^\W_]))"
+    return re.sub(f"({ID_LABEL}|{beside_name}){whole}", r"\1(id hidden)", text, flags=re.IGNORECASE)
+
+
+def _words(text: str) -> list[str]:
+    return [plain for word in WORD.findall(text) if (plain := _plain(word))]
+
+
+def _plain(word: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", word.casefold()))

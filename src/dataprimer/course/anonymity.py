@@ -31,10 +31,10 @@ def anonymous(text: str, rows: Sequence[Row]) -> str:
     A full name is hidden wherever it is written as a name. Part of one, such as "Mark" or "Will",
     and a short id are hidden only where they stand as a signature.
     """
-    names = [words for row in rows if (words := _words(row.student))]
+    names = [words for row in rows if (words := name_words(row.student))]
     ids = [row.student_id for row in rows if row.student_id]
-    groups = {"".join(_words(row.group)) for row in rows if row.group}
-    parts = {word for name in [*names, *map(_words, ids)] for word in name if len(word) > 1}
+    groups = {"".join(name_words(row.group)) for row in rows if row.group}
+    parts = {word for name in [*names, *map(name_words, ids)] for word in name if len(word) > 1}
 
     def hide_address(address: re.Match[str]) -> str:
         return HIDDEN if any(part in _plain(address[1]) for part in parts) else address[0]
@@ -120,7 +120,8 @@ def _hide_id(text: str, identifier: str) -> str:
     return re.sub(f"({ID_LABEL}|{beside_name}){whole}", r"\1(id hidden)", text, flags=re.IGNORECASE)
 
 
-def _words(text: str) -> list[str]:
+def name_words(text: str) -> list[str]:
+    """The words of a name, without case or accents."""
     return [plain for word in WORD.findall(text) if (plain := _plain(word))]
 
 

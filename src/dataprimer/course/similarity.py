@@ -49,7 +49,7 @@ def flag_similar(results: Results, assignment: Assignment) -> None:
     links = link_by_keys([_identities(row) for row in rows])
     authors = [links.root(position) for position in range(len(rows))]
     findings: dict[tuple[int, str, bool], list[int]] = {}
-    for exercise in assignment.exercises:
+    for exercise in assignment.exercises[: len(results.questions)]:
         for row, likeness, is_flagged in _compare(exercise, assignment.preamble, rows, authors):
             findings.setdefault((id(row), likeness, is_flagged), []).append(exercise.number)
     by_id = {id(row): row for row in rows}

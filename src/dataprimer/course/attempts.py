@@ -1,12 +1,18 @@
-"""Deciding whose each file is, and which of a student's files count."""
+"""Giving each student a row for each of their files, and deciding which of those count."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
 
+from dataprimer.course import doubts
+from dataprimer.course.groups import share_in_groups
+from dataprimer.course.owners import Matcher, Owners, looks_like_group
+from dataprimer.course.platforms import moodle
+from dataprimer.course.platforms.model import Label
 from dataprimer.course.restore import Template
 from dataprimer.course.results import Row
-from dataprimer.course.roster import RosterIndex, Student
+from dataprimer.course.roster import Student
 from dataprimer.course.submissions import Submission
 
 
@@ -19,76 +25,158 @@ class Attempt:
     is_runnable: bool
 
 
+@dataclass(eq=False)
+class _Upload:
+    submission: Submission
+    owners: Owners
+    is_usable: bool
+    is_attempted: bool
+
+
 def list_attempts(
     submissions: list[Submission], roster: list[Student] | None, template: Template
 ) -> list[Attempt]:
+    labels = [submission.label for submission in submissions]
+    owners = Matcher(labels, roster).owners() if roster else _as_labelled(labels)
+    waiting = share_in_groups(owners, roster or [])
+    uploads: dict[Student | Label, list[_Upload]] = defaultdict(list)
+    for submission in submissions:
+        is_usable = template.recognises(submission.cells)
+        is_attempted = is_usable and bool(template.restore(submission.cells).answers)
+        upload = _Upload(submission, owners[submission.label], is_usable, is_attempted)
+        for person in upload.owners.students:
+            uploads[person].append(upload)
+        for stranger in upload.owners.strangers:
+            uploads[stranger].append(upload)
+
+    rows: dict[_Upload, list[Row]] = defaultdict(list)
+    for owner, theirs in uploads.items():
+        for upload, row in _rows_for(owner, theirs, template):
+            if isinstance(owner, Label):
+                row.is_unclaimed = bool(roster) or upload.owners.may_be_group
+                if roster:
+                    row.flag(upload.owners.doubt)
+                if upload.owners.may_be_group:
+                    row.flag(doubts.UNKNOWN_MEMBERS)
+            rows[upload].append(row)
     attempts = []
-    for student, files in _by_student(submissions, roster or []).items():
-        for row, submission in _choose_files(student, files, template):
-            if roster and student not in roster:
-                row.is_unclaimed = True
-                row.flag("Matches no single student on the roster.")
-            attempts.append(Attempt([row], submission, submission is not None))
+    for upload, its_rows in rows.items():
+        is_needed = upload.is_attempted or any(row.counts for row in its_rows)
+        attempts.append(Attempt(its_rows, upload.submission, upload.is_usable and is_needed))
+    for student in roster or []:
+        if student not in uploads:
+            row = row_without_file(student, waiting.get(student, ""))
+            attempts.append(Attempt([row], None, False))
     return attempts
 
 
-def _by_student(
-    submissions: list[Submission], roster: list[Student]
-) -> dict[Student, list[Submission]]:
-    index = RosterIndex(roster)
-    files: dict[Student, list[Submission]] = {student: [] for student in roster}
-    for submission in submissions:
-        named = Student(submission.student, submission.student_id)
-        files.setdefault(index.find(named.name, named.id) or named, []).append(submission)
-    return files
+def row_without_file(student: Student, doubt: str = "") -> Row:
+    status, reason = ("review", doubt) if doubt else ("missing", doubts.NO_FILE)
+    return Row(student.name, student.id, status=status, reasons=[reason], origin=origin_of(student))
 
 
-def _choose_files(
-    student: Student, files: list[Submission], template: Template
-) -> list[tuple[Row, Submission | None]]:
-    """A student's rows, each with the submission to run for it, if any."""
+def origin_of(student: Student) -> dict[str, str]:
+    """What the roster says that a row's name and id do not."""
+    participant = student.id if student.platform == moodle.NAME else ""
+    facts = {
+        "email": student.email,
+        "participant": participant,
+        "group": "".join(student.groups[:1]),
+    }
+    return {key: value for key, value in facts.items() if value}
 
-    def new_row(file: Submission, status: str = "graded", *reasons: str) -> Row:
-        identifier = student.id or file.student_id
-        return Row(student.name, identifier, file.file, file.late, status, list(reasons))
 
-    if not files:
-        return [(Row(student.name, student.id, status="missing", reasons=["No file."]), None)]
-    usable = [file for file in files if template.recognises(file.cells)]
-    unusable = [file for file in files if not template.recognises(file.cells)]
+def _as_labelled(labels: list[Label]) -> dict[Label, Owners]:
+    return {
+        label: Owners(strangers=list(label.members), group=label.name)
+        if label.members
+        else Owners(strangers=[label], may_be_group=looks_like_group(label))
+        for label in labels
+    }
+
+
+def _new_row(owner: Student | Label, upload: _Upload, status: str, *reasons: str) -> Row:
+    file, label, group = upload.submission.file, upload.submission.label, upload.owners.group
+    origin = {"platform": label.platform, "id": label.id}
+    origin |= {"prefix": label.prefix, "task": label.task}
+    if isinstance(owner, Student):
+        origin |= origin_of(owner)
+    is_person = label.is_anonymous or (isinstance(owner, Student) and not group)
+    if label.platform == moodle.NAME and is_person:
+        origin["participant"] = label.id
+    row = Row(owner.name, owner.id, file, label.late, status, list(reasons), group=group)
+    row.origin = origin
+    return row
+
+
+def _rows_for(
+    owner: Student | Label, uploads: list[_Upload], template: Template
+) -> list[tuple[_Upload, Row]]:
     foreign = f"Not the hand-out for {template.assignment.slug}."
+    usable = [upload for upload in uploads if upload.is_usable]
+    unusable = [upload for upload in uploads if not upload.is_usable]
     if not usable:
-        first = max(unusable, key=lambda file: ".ipynb" in file.file.lower())
-        row = new_row(first, "unreadable" if first.problem else "wrong notebook")
-        row.reasons = [first.problem or foreign]
-        row.reasons += [f"Ignored {file.file}." for file in unusable if file is not first]
-        return [(row, None)]
+        first = max(unusable, key=lambda upload: ".ipynb" in upload.submission.file.lower())
+        problem = first.submission.problem
+        row = _new_row(owner, first, "unreadable" if problem else "wrong notebook")
+        row.reasons = [problem or foreign]
+        row.reasons += [
+            f"Ignored {each.submission.file}." for each in unusable if each is not first
+        ]
+        row.notices = [f"{short_name(row.file)} could not be graded. {problem or foreign}"]
+        return [(first, row)]
 
-    chosen: list[tuple[Row, Submission | None]] = []
-    attempted = [file for file in usable if template.restore(file.cells).answers] or usable
-    current = [file for file in attempted if not any(_replaces(new, file) for new in attempted)]
-    for file in usable:
-        if not any(file is kept for kept in current):
-            reason = f"{current[-1].file} was graded instead."
-            chosen.append((new_row(file, "superseded", reason), None))
+    current = _current([upload for upload in usable if upload.is_attempted] or usable[-1:])
+    chosen = current[-1].submission
+    rows = []
+    for upload in usable:
+        if upload not in current:
+            is_copy = _texts(upload) in map(_texts, current)
+            reason = doubts.REPLACED if upload.is_attempted and not is_copy else doubts.NO_CHOICE
+            row = _new_row(owner, upload, "superseded", reason.format(file=chosen.file))
+            rows.append((upload, row))
             continue
-        row = new_row(file)
+        row = _new_row(owner, upload, "graded")
         if len(current) > 1:
-            row.flag(f"One of {len(current)} notebooks under this name; keep one row per student.")
+            row.flag(doubts.SEVERAL.format(count=len(current)))
+        if len(usable) > 1:
+            row.notices.append(doubts.GRADED.format(file=short_name(row.file)))
         for other in unusable:
-            note = f"Ignored {other.file}: {other.problem or foreign}"
-            if other.problem and ".ipynb" in other.file.lower():
-                row.flag(note)
-            else:
-                row.reasons.append(note)
-        chosen.append((row, file))
-    return chosen
+            _note_ignored(row, upload.submission, other.submission, foreign)
+        rows.append((upload, row))
+    return rows
 
 
-def _replaces(new: Submission, old: Submission) -> bool:
+def short_name(file: str) -> str:
+    return file.rstrip("/").rpartition("/")[2]
+
+
+def _current(uploads: list[_Upload]) -> list[_Upload]:
+    """Those that no later upload replaces, with one of each set of copies."""
+    different: dict[tuple[str, ...], _Upload] = {}
+    for upload in uploads:
+        if not any(_is_later(other.submission, upload.submission) for other in uploads):
+            different.setdefault(_texts(upload), upload)
+    return list(different.values())
+
+
+def _texts(upload: _Upload) -> tuple[str, ...]:
+    return tuple(cell.text for cell in upload.submission.cells if cell.text.strip())
+
+
+def _is_later(new: Submission, old: Submission) -> bool:
     """Only an export's own numbering is trusted: copying a file changes its date."""
-    if new.upload is None or old.upload is None:
+    if new.label != old.label or new.label.upload is None or old.label.upload is None:
         return False
-    return (new.student, new.student_id) == (old.student, old.student_id) and (
-        new.upload > old.upload
-    )
+    return new.label.upload > old.label.upload
+
+
+def _note_ignored(row: Row, graded: Submission, ignored: Submission, foreign: str) -> None:
+    note = f"Ignored {ignored.file}: {ignored.problem or foreign}"
+    may_be_work = ".ipynb" in ignored.file.lower() or ignored.file.lower().endswith(".zip")
+    is_suspect = may_be_work and (ignored.problem or _is_later(ignored, graded))
+    if is_suspect and not _is_later(graded, ignored):
+        row.flag(note)
+        row.notices.append(f"{short_name(ignored.file)} could not be graded.")
+    else:
+        row.reasons.append(note)

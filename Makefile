@@ -22,8 +22,10 @@ test-pretrained: .venv-pretrained/.installed
 test-install: $(READY)
 	$(BIN)/python scripts/check_install.py
 
+# Opens a copy, so that a reader's edits stay out of the book's sources.
 lab: $(READY)
-	$(BIN)/jupyter lab book
+	$(BIN)/python scripts/make_workspace.py my-notebooks
+	$(BIN)/jupyter lab my-notebooks
 
 lint: $(READY)
 	$(BIN)/ruff check .

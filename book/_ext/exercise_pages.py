@@ -22,6 +22,10 @@ you what it expected and what probably went wrong.
 >
 > Studying alone? `dataprimer grade {slug} {slug}.ipynb` also tries your answers on other inputs, \
 and scores them. Mark your written answer against its rubric on this page."""
+PERSONAL = """\
+> The data for this exercise is inside the notebook. The one that you download here has a \
+practice dataset, and checks your answer. In a class, each student gets a different dataset with \
+a different answer."""
 
 
 def shown(cell: Cell) -> str:
@@ -44,6 +48,8 @@ def exercise_blocks(exercise: Exercise) -> Iterator[str]:
     for cell in exercise.cells:
         if cell.role in {"given", "starter"}:
             yield shown(cell)
+        elif cell.role == "plant":
+            yield PERSONAL
         elif cell is answer and "BEGIN SOLUTION" in cell.text and cell.is_code:
             yield shown(blanked(cell))
     for number, hint in enumerate(exercise.texts("hint"), start=1):
@@ -51,6 +57,8 @@ def exercise_blocks(exercise: Exercise) -> Iterator[str]:
     if exercise.is_written:
         yield folded("Rubric", exercise.text("rubric"))
         yield folded("A model answer", shown(answer), *exercise.texts("explanation"))
+    elif exercise.is_personal:
+        yield folded("How to find it", *exercise.texts("explanation"))
     else:
         yield folded("The check", shown(Cell("check", True, exercise.text("check"))))
         yield folded("Solution", shown(answer), *exercise.texts("explanation"))

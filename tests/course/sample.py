@@ -68,3 +68,18 @@ def write_files(folder, files):
 def read_csv(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def add_marks(folder, *lines):
+    with (folder / "marks.csv").open("a", encoding="utf-8", newline="") as file:
+        file.writelines(f"{line}\r\n" for line in lines)
+
+
+def answered(notebook, answers, *, after=None):
+    """A hand-out with new text in some cells, and a code cell added `after` others, by id."""
+    cells = []
+    for cell in json.loads(json.dumps(notebook))["cells"]:
+        cells.append(cell | {"source": answers.get(cell["id"], cell["source"])})
+        if cell["id"] in (after or {}):
+            cells.append(v4.new_code_cell(after[cell["id"]]))
+    return json.dumps(notebook | {"cells": cells})

@@ -1,23 +1,21 @@
-"""The `dataprimer` command. Slow imports wait until a command needs them."""
+"""The `dataprimer` command's options. Slow imports wait until a command needs them."""
 
 from __future__ import annotations
 
 import argparse
 import io
 import os
+import pkgutil
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from dataprimer.course.marks import MARKS_FILE, apply_marks, write_marks_sheet
-from dataprimer.course.results import Results
-from dataprimer.course.roster import read_roster
+from dataprimer.course import term_command
 from dataprimer.course.source import CourseError, chapter_sources, load_assignment
-from dataprimer.course.submissions import find_submissions
 
 CHAPTER_HELP = "a name from `dataprimer list`, or the path of your own source notebook"
+SECRET_HELP = "the file that personal copies are made from; default: dataprimer-secret.txt"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -25,11 +23,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot encode every name
         sys.stdout.reconfigure(errors="replace")
     try:
-        if arguments.run is not _list and not find_spec("nbgrader"):
+        if arguments.run != "cli:list_chapters" and not find_spec("nbgrader"):
             raise CourseError(
                 'This command needs nbgrader. In the Data Primer folder: pip install ".[course]"'
             )
-        arguments.run(arguments)
+        pkgutil.resolve_name(f"dataprimer.course.{arguments.run}")(arguments)
     except (CourseError, OSError) as error:
         print(f"dataprimer: {error}", file=sys.stderr)
         return 1
@@ -39,51 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="dataprimer", description="Hand out and grade the exercises of Data Primer."
-    )
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    commands.add_parser("list", help="list the chapters").set_defaults(run=_list)
-
-    handout = commands.add_parser("handout", help="write student notebooks")
-    handout.add_argument("chapters", nargs="+", help=f"{CHAPTER_HELP}; or 'all'")
-    handout.add_argument("-o", "--out", type=Path, default="handouts", help="default: handouts")
-    handout.set_defaults(run=_handout)
-
-    grade = commands.add_parser("grade", help="grade submissions; this runs the students' code")
-    grade.add_argument("chapter", help=CHAPTER_HELP)
-    grade.add_argument("submissions", type=Path, help="a folder, a zip file or one notebook")
-    grade.add_argument("-o", "--out", type=Path, help="a new folder; default: grades-CHAPTER")
-    grade.add_argument("--roster", type=Path, help="a CSV class list, to find missing students")
-    for option, default, meaning in [
-        ("--timeout", 30, "seconds for one cell; a notebook gets ten times this"),
-        ("--memory", 2048, "megabytes for one notebook"),
-        ("--jobs", min(os.cpu_count() or 1, 4), "notebooks to run at once"),
-    ]:
-        described = f"{meaning}; default: {default}"
-        grade.add_argument(option, type=_positive, default=default, metavar="N", help=described)
-    grade.set_defaults(run=_grade)
-
-    mark = commands.add_parser("mark", help=f"add the marks in {MARKS_FILE} to a gradebook")
-    mark.add_argument("grades", type=Path, help="the folder that `dataprimer grade` wrote")
-    mark.add_argument("-o", "--out", type=Path, help="a new folder; default: GRADES/final")
-    mark.set_defaults(run=_mark)
-
-    export = commands.add_parser("export", help="write solved sources for an nbgrader course")
-    export.add_argument("chapters", nargs="+", help=f"{CHAPTER_HELP}; or 'all'")
-    export.add_argument("-o", "--out", type=Path, default="source", help="default: source")
-    export.set_defaults(run=_export)
-    return parser
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"must be a whole number above 0, not {text!r}")
-    return int(text)
-
-
-def _list(arguments: argparse.Namespace) -> None:
+def list_chapters(arguments: argparse.Namespace) -> None:
     for each in map(load_assignment, chapter_sources()):
         print(
             f"{each.slug:<18} {len(each.exercises)} exercises, {each.points} points, "
@@ -91,103 +45,76 @@ def _list(arguments: argparse.Namespace) -> None:
         )
 
 
-def _handout(arguments: argparse.Namespace) -> None:
-    from dataprimer.course.notebooks import handout
-
-    chapters = map(load_assignment, _chosen(arguments.chapters))
-    _write_notebooks({arguments.out / f"{each.slug}.ipynb": handout(each) for each in chapters})
-
-
-def _export(arguments: argparse.Namespace) -> None:
-    from dataprimer.course.notebooks import nbgrader_source
-
-    _write_notebooks(
-        {
-            arguments.out / each.slug / f"{each.slug}.ipynb": nbgrader_source(each)
-            for each in map(load_assignment, _chosen(arguments.chapters))
-        }
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dataprimer", description="Hand out and grade the exercises of Data Primer."
     )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: str, meaning: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(name, help=meaning, description=meaning)
+        subparser.set_defaults(run=run)
+        return subparser
+
+    command("list", "cli:list_chapters", "list the chapters")
+    _handout_options(command("handout", "handout_commands:handout", "write student notebooks"))
+    _grade_options(command("grade", "grade_commands:grade", "grade; this runs the students' code"))
+    _mark_options(command("mark", "grade_commands:mark", "add your marks, and write the upload"))
+    term_command.add_arguments(command("term", "term_command:run", "combine several chapters"))
+    export = command("export", "handout_commands:export", "write solved sources for nbgrader")
+    export.add_argument("chapters", nargs="+", help=f"{CHAPTER_HELP}; or 'all'")
+    export.add_argument("-o", "--out", type=Path, default="source", help="default: source")
+    return parser
 
 
-def _chosen(chapters: list[str]) -> list[str]:
-    return list(chapter_sources()) if chapters == ["all"] else chapters
+def _handout_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("chapters", nargs="+", help=f"{CHAPTER_HELP}; or 'all'")
+    add("-o", "--out", type=Path, default="handouts", help="default: handouts")
+    add("--roster", type=Path, help="a class list, to make a personal copy for each student")
+    add("--secret", type=Path, help=SECRET_HELP)
 
 
-def _write_notebooks(notebooks: dict[Path, dict]) -> None:
-    import nbformat
-
-    contents = {path: f"{nbformat.writes(each)}\n".encode() for path, each in notebooks.items()}
-    for path, content in contents.items():
-        if path.exists() and path.read_bytes() != content:
-            raise CourseError(
-                f"{path} exists and may hold someone's work, so nothing was written. "
-                "Move it, or choose another folder with --out."
-            )
-    for path, content in contents.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-        print(path)
-
-
-def _grade(arguments: argparse.Namespace) -> None:
-    from dataprimer.course.grading import grade_class
-    from dataprimer.course.reports import write_marking_page, write_reports
-    from dataprimer.course.running import Limits
-
-    assignment = load_assignment(arguments.chapter)
-    roster = read_roster(arguments.roster) if arguments.roster else None
-    submissions = find_submissions(arguments.submissions, assignment.slug, ignore=arguments.roster)
-    out = _claim_folder(arguments.out, Path(f"grades-{assignment.slug}"))
-    results = grade_class(
-        assignment,
-        submissions,
-        roster=roster,
-        limits=Limits(arguments.timeout, arguments.memory),
-        n_jobs=min(arguments.jobs, len(submissions)),
-        progress=sys.stderr.isatty(),
+def _grade_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("chapter", help=CHAPTER_HELP)
+    add("submissions", type=Path, help="a folder, a zip file or one notebook")
+    add("-o", "--out", type=Path, help="a new folder; default: grades-CHAPTER")
+    add("--roster", type=Path, help="a class list, or your platform's gradebook export")
+    add("--groups", type=Path, help="a list of who is in which group, if the roster does not say")
+    add("--secret", type=Path, help=SECRET_HELP)
+    earlier = parser.add_mutually_exclusive_group()
+    earlier.add_argument(
+        "--previous",
+        type=Path,
+        action="append",
+        metavar="GRADES",
+        help="carry marks over from this folder; default: this class's, here or beside --out",
     )
-    write_reports(results, out)
-    write_marks_sheet(results, out / MARKS_FILE)
-    write_marking_page(results, out / "written-answers.html")
-    _summarise(results, out, out)
-
-
-def _mark(arguments: argparse.Namespace) -> None:
-    from dataprimer.course.reports import write_reports
-
-    results = Results.load(arguments.grades)
-    apply_marks(results, arguments.grades / MARKS_FILE)
-    out = _claim_folder(arguments.out, arguments.grades / "final")
-    write_reports(results, out)
-    _summarise(results, out, arguments.grades)
-
-
-def _claim_folder(chosen: Path | None, default: Path) -> Path:
-    """Make an empty folder now, so that a bad path shows before the slow part."""
-    folder = chosen or default
-    attempt = 1
-    while folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        if chosen:
-            raise CourseError(f"{folder} is in use, and is never overwritten. Choose a new --out.")
-        attempt += 1
-        folder = default.with_name(f"{default.name}-{attempt}")
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
-
-
-def _summarise(results: Results, out: Path, marks_folder: Path) -> None:
-    for row in results.rows:
-        total = "-" if row.total is None else f"{row.total:g}"
-        line = f"{total:>4}/{results.points}  {row.status:<14} {row.student}"
-        if row.student_id:
-            line += f" ({row.student_id})"
-        line += f": {' '.join(row.reasons)}" if row.reasons else ""
-        print("".join(c if c.isprintable() else " " for c in line))
-    statuses = Counter(row.status for row in results.rows)
-    print(f"\n{', '.join(f'{count} {status}' for status, count in statuses.items())}.")
-    print(f"Gradebook: {out / 'gradebook.csv'}\nFeedback:  {out / 'feedback'}")
-    if unmarked := sum(row.unmarked for row in results.rows):
-        print(
-            f"Written answers to mark: {unmarked}. Fill in {marks_folder / MARKS_FILE}, "
-            f'then run: dataprimer mark "{marks_folder}"'
+    earlier.add_argument("--fresh", action="store_true", help="carry no marks over")
+    for option, default, meaning in [
+        ("--timeout", 30, "seconds for one cell; a notebook gets ten times this"),
+        ("--memory", 2048, "megabytes for one notebook"),
+        ("--jobs", min(os.cpu_count() or 1, 4), "notebooks to run at once"),
+    ]:
+        add(
+            option,
+            type=_positive,
+            default=default,
+            metavar="N",
+            help=f"{meaning}; default: {default}",
         )
+
+
+def _mark_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("grades", type=Path, help="the folder that `dataprimer grade` wrote")
+    add("-o", "--out", type=Path, help="a new folder; default: GRADES/final")
+    add("--roster", type=Path, help="a newer export to fill in; default: the one graded with")
+    add("--column", help="the export's column for these marks")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number above 0, not {text!r}")
+    return int(text)

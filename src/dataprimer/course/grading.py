@@ -1,18 +1,25 @@
-"""Grading a class: deciding which files count, running them, and giving each row its reason."""
+"""Grading a class: running each file that counts, and numbering the rows of the gradebook."""
 
 from __future__ import annotations
 
+import copy
+import hashlib
+import itertools
+import json
 import unicodedata
 from multiprocessing.pool import ThreadPool
 
 from tqdm import tqdm
 
-from dataprimer.course.attempts import list_attempts
+from dataprimer.course.attempts import Attempt, list_attempts
+from dataprimer.course.personal import Verdict, choose_datasets
 from dataprimer.course.restore import Template, Work
-from dataprimer.course.results import Question, Results, Row, Score
+from dataprimer.course.results import FIRST_ENTRY, Question, Results, Row, Score
 from dataprimer.course.roster import Student
-from dataprimer.course.running import Limits, Outcome, run_steps
-from dataprimer.course.source import Assignment, CourseError, Exercise
+from dataprimer.course.running import Limits
+from dataprimer.course.scoring import grade_work
+from dataprimer.course.similarity import flag_similar
+from dataprimer.course.source import Assignment, CourseError
 from dataprimer.course.submissions import Submission
 
 
@@ -21,84 +28,50 @@ def grade_class(
     submissions: list[Submission],
     *,
     roster: list[Student] | None = None,
+    secret: bytes | None = None,
+    is_personal: bool = False,
     limits: Limits,
     n_jobs: int = 1,
     progress: bool = False,
 ) -> Results:
     template = Template(assignment)
-    _try_solution(template, limits)
     attempts = list_attempts(submissions, roster, template)
-    rows = [row for attempt in attempts for row in attempt.rows]
-    jobs = [
-        (row, template.restore(attempt.submission.cells))
-        for attempt in attempts
-        if attempt.submission and attempt.is_runnable
-        for row in attempt.rows
+    runnable = [attempt for attempt in attempts if attempt.is_runnable]
+    verdicts = choose_datasets(assignment, runnable, roster, secret, is_required=is_personal)
+    _try_solution(template, limits)
+    works = [
+        template.restore(attempt.submission.cells if attempt.submission else [], verdict.cases)
+        for attempt, verdict in zip(runnable, verdicts, strict=True)
     ]
+    answered = [work for work in works if work.answers] or works
+    # A class that was given the hand-out before it had a personal exercise is not marked on it.
+    n_set = max((work.n_exercises for work in answered), default=len(assignment.exercises))
+
+    def grade(job: tuple[Attempt, Work, Verdict]) -> None:
+        attempt, work, verdict = job
+        found = grade_work(assignment, Row(""), work, limits)
+        if work.n_exercises < n_set:
+            found.flag(f"This older hand-out has no exercise {n_set}.")
+        else:
+            _apply_verdict(found, verdict, assignment)
+        for row in attempt.rows:
+            _fill_in(row, found, n_set)
+            row.digest = _digest(sorted(work.answers.items()))
+
     with ThreadPool(n_jobs) as pool:  # the work is done in the kernels, so threads are enough
-        graded = pool.imap_unordered(lambda job: grade_work(assignment, *job, limits), jobs)
-        list(tqdm(graded, total=len(jobs), leave=False, disable=not progress))
+        graded = pool.imap_unordered(grade, zip(runnable, works, verdicts, strict=True))
+        list(tqdm(graded, total=len(runnable), leave=False, disable=not progress))
+    _number_entries(attempts, assignment.slug)
     questions = [
-        Question(each.number, each.title, each.points, each.is_written, each.text("rubric"))
-        for each in assignment.exercises
+        Question(e.number, e.title, e.points, e.is_written, e.text("rubric"), e.task)
+        for e in assignment.exercises[:n_set]
     ]
+    rows = [row for attempt in attempts for row in attempt.rows]
     rows.sort(key=lambda row: unicodedata.normalize("NFKD", row.student.casefold()))
-    return Results(assignment.title, questions, rows)
-
-
-def grade_work(assignment: Assignment, row: Row, work: Work, limits: Limits) -> Row:
-    """Run one student's work and fill in their row."""
-    try:
-        outcomes = run_steps(work.steps, limits)
-    except Exception as error:  # one kernel that fails must not lose the rest of the class
-        row.status = "error"
-        row.reasons.append(f"The grader failed ({error!r}). Grade this file again.")
-        return row
-    for note in work.notes:
-        row.flag(note)
-    stops: dict[int, str] = {}
-    for step, outcome in zip(work.steps, outcomes, strict=True):
-        if outcome.stopped or (outcome.error and step.role == "given" and not step.exercise):
-            place = f"Exercise {step.exercise}" if step.exercise else "The set-up"
-            problem = outcome.error if outcome.stopped else f"failed with {outcome.error}"
-            stops.setdefault(step.exercise, f"{place} {problem}.")
-        elif outcome.error and not step.exercise:
-            row.reasons.append(f"A cell added to the set-up failed with {outcome.error[:200]}")
-    for reason in stops.values():
-        row.flag(reason)
-    row.scores = [_score(exercise, work, outcomes) for exercise in assignment.exercises]
-    if not work.answers:
-        row.reasons.append("No exercise was attempted.")
-    return row
-
-
-def _score(exercise: Exercise, work: Work, outcomes: list[Outcome]) -> Score:
-    answer = work.answers.get(exercise.number, "")
-    if exercise.is_written:
-        return Score(None, answer=answer) if answer else Score(0.0, "Not attempted.")
-    ran = [
-        (step, outcome)
-        for step, outcome in zip(work.steps, outcomes, strict=True)
-        if step.exercise == exercise.number
-    ]
-    verdict = next(outcome for step, outcome in ran if step.role == "check")
-    if verdict.points:
-        return Score(verdict.points, "Every check passed.", answer)
-    if not answer:
-        return Score(0.0, "Not attempted.")
-    failures = [outcome for step, outcome in ran if outcome.error and step.role != "given"]
-    if len(failures) > 1 and failures[-1] is verdict and verdict.error.startswith("NameError"):
-        failures.pop()  # the earlier failure is why the name is missing
-    messages = (_explain(failure, answer) for failure in failures)
-    return Score(0.0, "\n".join(dict.fromkeys(messages)), answer)
-
-
-def _explain(failure: Outcome, answer: str) -> str:
-    if failure.stopped:
-        return f"Your code {failure.error}."
-    written = {line.strip() for line in answer.splitlines()}
-    theirs = [line for line in failure.lines if line.strip() in written]
-    return failure.error + (f"\nIt came from your line: {theirs[-1]}" if theirs else "")
+    platform = next((each.platform for each in submissions if each.platform), "")
+    results = Results(assignment.title, questions, rows, assignment.slug, platform)
+    flag_similar(results, assignment)
+    return results
 
 
 def _try_solution(template: Template, limits: Limits) -> None:
@@ -107,7 +80,46 @@ def _try_solution(template: Template, limits: Limits) -> None:
     row = grade_work(template.assignment, Row("solution"), work, limits)
     problems = row.reasons or [score.message for score in row.scores if score.points == 0]
     if problems:
+        advice = "Raise --timeout or --memory, or mend the installation."
+        if "FileNotFoundError" in problems[0]:
+            advice = "List each data file in a cell of the source that is tagged 'files'."
         raise CourseError(
-            f"Nothing was graded, because the model solution fails here: {problems[0]} "
-            "Raise --timeout or --memory, or mend the installation."
+            f"Nothing was graded, because the model solution fails here: {problems[0]} {advice}"
         )
+
+
+def _apply_verdict(row: Row, verdict: Verdict, assignment: Assignment) -> None:
+    for position, score in enumerate(row.scores):
+        if assignment.exercises[position].is_personal and score.answer:
+            if verdict.doubt and verdict.doubt not in row.reasons:
+                row.flag(verdict.doubt)
+            if not verdict.can_be_marked:
+                row.scores[position] = Score(None, answer=score.answer)
+
+
+def _fill_in(row: Row, found: Row, n_exercises: int) -> None:
+    row.scores = copy.deepcopy(found.scores[:n_exercises])
+    row.reasons += found.reasons
+    row.notices += found.notices
+    if row.counts and found.status != "graded":
+        row.status = found.status
+
+
+def _number_entries(attempts: list[Attempt], slug: str) -> None:
+    """An entry follows from whose work it is and what it says, and not from who else is there."""
+    taken = set()
+    for attempt in attempts:
+        first, file = attempt.rows[0], attempt.submission
+        owner = (file.student, file.student_id) if file else (first.student, first.student_id)
+        digest = first.digest or (file.digest if file else "")
+        for clash in itertools.count():
+            code = int(_digest([slug, owner, digest, clash, first.file * bool(clash)]), 16)
+            if (entry := FIRST_ENTRY + code % (9 * FIRST_ENTRY)) not in taken:
+                break
+        taken.add(entry)
+        for row in attempt.rows:
+            row.entry, row.digest = entry, digest
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]

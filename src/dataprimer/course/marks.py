@@ -2,79 +2,225 @@
 
 from __future__ import annotations
 
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-from dataprimer.course.results import Results
+from dataprimer.course.anonymity import anonymous
+from dataprimer.course.results import FIRST_ENTRY, Results, Row, Score
 from dataprimer.course.source import CourseError
 from dataprimer.course.tables import read_table, write_table
 
 MARKS_FILE = "marks.csv"
+HEADER = ["entry", "student", "exercise", "out of", "mark", "comment", "answer", "note"]
+#: The exercise number that stands for the whole notebook.
+TOTAL = 0
+#: A spreadsheet's cell holds little more.
+LONGEST_ANSWER = 30_000
 
 
-def write_marks_sheet(results: Results, path: Path) -> None:
-    rows = [
-        [entry, row.student, question.number, question.points, "", "", score.answer[:30_000]]
-        for entry, row in enumerate(results.rows, start=1)
-        for question, score in zip(results.questions, row.scores, strict=False)
-        if score.points is None
-    ]
-    write_table(path, ["entry", "student", "exercise", "out of", "mark", "comment", "answer"], rows)
+@dataclass(frozen=True)
+class Mark:
+    """A row of the sheet. `member` is a name or id, if it is for one member of a group."""
+
+    entry: int
+    exercise: int
+    points: float | None = None
+    comment: str = ""
+    member: str = ""
+    note: str = ""
+
+    @property
+    def place(self) -> tuple[int, int, str]:
+        return self.exercise, self.entry, self.member
+
+
+def write_marks_sheet(results: Results, path: Path, carried: Iterable[Mark] = ()) -> None:
+    """The rows hold no names, and their order says nothing of them."""
+    waiting = (
+        Mark(row.entry, number)
+        for row in results.rows
+        for number, score in enumerate(row.scores, start=1)
+        if row.counts and score.points is None
+    )
+    marks = {mark.place: mark for mark in [*waiting, *carried]}
+    entries, table = results.by_entry(), []
+    for _, mark in sorted(marks.items()):
+        rows, number = entries[mark.entry], mark.exercise
+        answer = anonymous(_answer(rows[0], number), rows)[:LONGEST_ANSWER]
+        where = [mark.entry, mark.member, number or "total", _out_of(results, number)]
+        table.append([*where, mark.points, mark.comment, answer, mark.note])
+    write_table(path, HEADER, table)
 
 
 def apply_marks(results: Results, path: Path) -> None:
-    """Rows may be sorted, added, left blank, or pasted from an earlier grading of the class."""
+    entries = results.by_entry()
+    for mark in sorted(read_marks(results, path), key=lambda mark: bool(mark.member)):
+        for row in entries[mark.entry]:
+            if not mark.member or mark.member == member_key(row):
+                _give(row, mark, len(results.questions))
+
+
+def read_marks(results: Results, path: Path) -> list[Mark]:
+    """Rows may be sorted, added, left blank, or pasted from an earlier grading of the class.
+
+    A pasted mark for an answer that has since changed is left out, and its student is flagged.
+    """
     needed = {"entry", "exercise", "mark"}
-    seen = set()
+    finder = _Finder(results)
+    marks: dict[tuple[int, int, str], Mark] = {}
     for line, fields in read_table(path, needed.issubset, "'entry', 'exercise' and 'mark'"):
         if not fields["mark"] and not fields.get("comment"):
             continue
         where = f"Row {line} of {path}"
-        entry = _entry(results, fields, where)
-        number = _position(fields["exercise"], len(results.questions), f"{where}: exercise")
-        row = results.rows[entry]
-        if not row.scores:
-            raise CourseError(f"{where}: {row.student} has no graded work ({row.status}).")
-        if (entry, number) in seen:
+        number = _exercise(fields["exercise"], len(results.questions), where)
+        points = _points(fields["mark"], _out_of(results, number), where)
+        rows, member = finder.find(fields, number, where)
+        if _has_changed(rows[0], fields, number):
+            for row in rows:
+                flag_change(row, number)
+            continue
+        comment = re.sub(r"^'(?=\s*[-=+@])", "", fields.get("comment", ""))
+        mark = Mark(rows[0].entry, number, points, comment, member)
+        if marks.setdefault(mark.place, mark) != mark:
             raise CourseError(f"{where} marks the same answer as an earlier row. Keep one.")
-        seen.add((entry, number))
-        score = row.scores[number]
-        score.comment = fields.get("comment", "")
-        if fields["mark"]:
-            score.points = _mark(fields["mark"], results.questions[number].points, where)
+    return list(marks.values())
 
 
-def _entry(results: Results, fields: dict[str, str], where: str) -> int:
-    """Entry numbers shift when a class is graded again, so a name has the last word."""
-    if not (name := fields.get("student")):
-        return _position(fields["entry"], len(results.rows), f"{where}: entry")
-    # A spreadsheet may drop leading apostrophes and zeros.
-    named = [i for i, row in enumerate(results.rows) if _bare(row.student) == _bare(name)]
-    named = [i for i in named if results.rows[i].scores] or named
-    if len(named) > 1:
-        named = [i for i in named if str(i + 1) == fields["entry"]]
-    if len(named) != 1:
-        raise CourseError(
-            f"{where}: {name!r} is not one student in the gradebook. Copy their name and entry "
-            "from gradebook.csv."
+def flag_change(row: Row, number: int) -> None:
+    what = f"Exercise {number}" if number else "The work"
+    reason = f"{what} has changed since it was marked, so that mark was not kept."
+    if reason not in row.reasons:
+        row.flag(reason)
+    if row.status == "missing":  # a 0 must not replace a mark because a file was left out
+        row.status = "review"
+
+
+def member_key(row: Row) -> str:
+    return row.student_id or row.student
+
+
+class _Finder:
+    """Finds whose work a row of the sheet means, by its entry, its student or both."""
+
+    def __init__(self, results: Results) -> None:
+        self._entries = results.by_entry()
+        self._earlier: dict[int, list[Row]] = defaultdict(list)
+        self._named: dict[str, list[Row]] = defaultdict(list)
+        for row in results.rows:
+            for entry in row.earlier:
+                self._earlier[int(entry)].append(row)
+            for name in {_bare(row.student), _bare(row.student_id)}:
+                self._named[name].append(row)
+
+    def find(self, fields: dict[str, str], number: int, where: str) -> tuple[list[Row], str]:
+        entry, name = _whole(fields["entry"]), fields.get("student", "")
+        rows = self._entries.get(entry) or self._earlier[entry]
+        if name:
+            named = self._named[_bare(name)]
+            agreed = [row for row in named if any(row is other for other in rows)]
+            # Format 1 numbers entries by position, so there a name has the last word.
+            rows = agreed if entry >= FIRST_ENTRY else _likeliest(named, agreed, fields, number)
+        rows = [row for row in rows if row.counts] or rows
+        if len({row.entry for row in rows}) != 1 or (name and len(rows) > 1):
+            raise CourseError(f"{where}: {_not_found(fields, bool(rows))}")
+        if not rows[0].counts and not rows[0].scores:
+            raise CourseError(f"{where}: that file has no graded work (superseded).")
+        is_one_member = name and len(self._entries[rows[0].entry]) > 1
+        return rows, member_key(rows[0]) if is_one_member else ""
+
+
+def _likeliest(
+    named: list[Row], agreed: list[Row], fields: dict[str, str], number: int
+) -> list[Row]:
+    """Namesakes are told apart by the answer in the row, and then by the entry."""
+    named = [row for row in named if row.counts] or named
+    named = [row for row in named if _is_quoted(row, fields, number)] or named
+    return [row for row in named if any(row is other for other in agreed)] or named
+
+
+def _not_found(fields: dict[str, str], is_ambiguous: bool) -> str:
+    if name := fields.get("student"):
+        return (
+            f"{name!r} with entry {fields['entry']!r} is not one student in the gradebook. Copy "
+            "their entry from gradebook.csv."
         )
-    return named[0]
+    if is_ambiguous:
+        return f"entry {fields['entry']} is from an earlier grading, and fits several rows now."
+    return (
+        f"gradebook.csv has no entry {fields['entry']!r}. If the row is from an earlier grading, "
+        "delete it: `dataprimer grade --previous FOLDER` carries marks over itself."
+    )
+
+
+def _has_changed(row: Row, fields: dict[str, str], number: int) -> bool:
+    entry = _whole(fields["entry"])
+    if entry == row.entry:
+        return False
+    if str(entry) in row.earlier:
+        return number in row.earlier[str(entry)]
+    return bool(fields.get("answer")) and not _is_quoted(row, fields, number)
+
+
+def _is_quoted(row: Row, fields: dict[str, str], number: int) -> bool:
+    """Spreadsheets change spaces and apostrophes, so only the words are compared."""
+    texts = _answer(row, number)[:LONGEST_ANSWER], fields.get("answer", "")
+    return bool(texts[1]) and re.findall(r"\w+", texts[0]) == re.findall(r"\w+", texts[1])
+
+
+def _give(row: Row, mark: Mark, n_exercises: int) -> None:
+    if mark.exercise == TOTAL:
+        row.comment = mark.comment or row.comment
+        row.given_total = row.given_total if mark.points is None else mark.points
+        return
+    if not row.scores:
+        rest = None if row.total is None else 0.0
+        row.scores = [Score(rest) for _ in range(n_exercises)]
+    score = row.scores[mark.exercise - 1]
+    score.comment = mark.comment or score.comment
+    if mark.points is not None:
+        score.points, score.is_by_hand = mark.points, True
+
+
+def _answer(row: Row, number: int) -> str:
+    return row.scores[number - 1].answer if number and row.scores else ""
+
+
+def _out_of(results: Results, number: int) -> int:
+    return results.questions[number - 1].points if number else results.points
 
 
 def _bare(name: str) -> str:
-    return name.strip().lstrip("'0").casefold()
+    """A spreadsheet may drop leading apostrophes and zeros."""
+    return " ".join(name.split()).lstrip("'0").casefold()
 
 
-def _position(text: str, count: int, what: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text) <= count):
-        raise CourseError(f"{what} must be a whole number from 1 to {count}, not {text!r}.")
-    return int(text) - 1
-
-
-def _mark(text: str, out_of: int, where: str) -> float:
+def _number(text: str) -> float:
     try:
-        mark = float(text.replace(",", "."))
+        return float(text.replace(",", "."))
     except ValueError:
-        mark = float("nan")
-    if not 0 <= mark <= out_of:
+        return math.nan
+
+
+def _whole(text: str) -> int:
+    """0 for anything that is not a whole number."""
+    return int(_number(text)) if _number(text).is_integer() else 0
+
+
+def _exercise(text: str, count: int, where: str) -> int:
+    if text.casefold() == "total":
+        return TOTAL
+    if not 1 <= (number := _whole(text.casefold().removeprefix("exercise"))) <= count:
+        raise CourseError(
+            f"{where}: exercise must be a whole number from 1 to {count} or 'total', not {text!r}."
+        )
+    return number
+
+
+def _points(text: str, out_of: int, where: str) -> float | None:
+    if text and not 0 <= _number(text) <= out_of:
         raise CourseError(f"{where}: mark must be a number from 0 to {out_of}, not {text!r}.")
-    return mark
+    return _number(text) if text else None

@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from dataprimer.course.notebooks import handout, nbgrader_source
+from nbformat import NotebookNode
+from nbgrader.utils import compute_checksum
+
+from dataprimer.course.notebooks import handout, nbgrader_source, practice_cases, visible_check
+from dataprimer.course.planting import Case
 from dataprimer.course.source import Assignment
 from dataprimer.course.submissions import SubmittedCell
 
@@ -13,23 +18,34 @@ from dataprimer.course.submissions import SubmittedCell
 INSTALL_LINE = re.compile(
     r"^([ \t]*)(?:[%!].*?\b)?(?:pip3?|conda|mamba) +(?:-\S+ +)*(?:un)?install\b.*$", re.MULTILINE
 )
+#: The lines around an exercise's checks, which differ between releases and kinds of copy.
+CHECK_FRAME = re.compile(r"with check\.exercise\(.*|check\.passed\(\d+\)|pass|.* = unpack\(.*")
+DATA_LINE = re.compile(r"# Data \d+: .*|# Made for .*|.* import unpack|.* = unpack\(.*")
 FRESH_CHECKS = "__import__('importlib').reload(__import__('dataprimer.course').course.check)\n"
 
 
 @dataclass(frozen=True)
 class Step:
-    """A cell to run. `role` is "given", "answer", "own" or "check"."""
+    """A cell to run. `role` is "given", "answer", "own", "check" or "scope"."""
 
     exercise: int
     role: str
     code: str
     grading: dict = field(default_factory=dict)
 
+    @property
+    def is_students(self) -> bool:
+        return self.role in {"answer", "own"}
+
 
 @dataclass
 class Work:
-    """`answers` holds what the student wrote, for the exercises that they attempted."""
+    """`answers` holds what the student wrote, for the exercises that they attempted.
 
+    `n_exercises` leaves out a personal exercise that their hand-out is too old to hold.
+    """
+
+    n_exercises: int
     steps: list[Step] = field(default_factory=list)
     answers: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -40,6 +56,7 @@ class Template:
 
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
+        self._practice = practice_cases(assignment)
         self._blank = handout(assignment).cells
         self._solved = nbgrader_source(assignment).cells
         self._by_id = {cell.metadata.nbgrader.grade_id: i for i, cell in enumerate(self._blank)}
@@ -64,7 +81,7 @@ class Template:
             return not ids.isdisjoint(self._by_id)
         return any(_first_line(cell.text) in self._by_label for cell in cells)
 
-    def restore(self, cells: list[SubmittedCell]) -> Work:
+    def restore(self, cells: list[SubmittedCell], cases: Mapping[int, Case] | None = None) -> Work:
         """Keep the student's own cells after the hand-out cell that they followed."""
         versions: list[list[SubmittedCell]] = [[] for _ in self._blank]
         added: list[list[SubmittedCell]] = [[] for _ in self._blank]
@@ -78,12 +95,28 @@ class Template:
             else:
                 versions[slot].append(cell)
                 previous = slot
-        work = Work()
-        for slot in range(len(self._blank)):
-            self._restore_cell(work, slot, versions[slot])
+        work = Work(self._count_exercises(cells, versions))
+        for slot, blank in enumerate(self._blank):
+            exercise = blank.metadata.dataprimer.exercise
+            if exercise <= work.n_exercises:
+                case = (cases or self._practice).get(exercise)
+                self._restore_cell(work, slot, versions[slot], case)
             for cell in added[slot]:
-                self._keep(work, self._blank[slot].metadata.dataprimer.exercise, "own", cell)
+                self._keep(work, exercise, "own", cell)
         return work
+
+    def _count_exercises(
+        self, cells: list[SubmittedCell], versions: list[list[SubmittedCell]]
+    ) -> int:
+        """Hand-outs of format 1 have no `check.exercise` blocks, and no personal exercise."""
+        last = self.assignment.exercises[-1]
+        is_present = any(
+            found and blank.metadata.dataprimer.exercise == last.number
+            for blank, found in zip(self._blank, versions, strict=True)
+        )
+        if last.is_personal and not is_present:
+            return last.number - all("with check.exercise(" not in cell.text for cell in cells)
+        return last.number
 
     def _slot(self, cell: SubmittedCell) -> int | None:
         return self._by_id.get(cell.grade_id, self._slot_by_text(cell))
@@ -91,22 +124,37 @@ class Template:
     def _slot_by_text(self, cell: SubmittedCell) -> int | None:
         return self._by_label.get(_first_line(cell.text), self._by_text.get(cell.text))
 
-    def _restore_cell(self, work: Work, slot: int, versions: list[SubmittedCell]) -> None:
+    def _restore_cell(
+        self, work: Work, slot: int, versions: list[SubmittedCell], case: Case | None
+    ) -> None:
         blank, solved = self._blank[slot], self._solved[slot]
         exercise, role = blank.metadata.dataprimer.exercise, blank.metadata.dataprimer.role
-        edited = [cell for cell in versions if _lines(cell.text) != _lines(blank.source)]
+        edited = [cell for cell in versions if not _is_as_issued(cell, blank)]
         if role == "answer":
             for cell in edited:
                 self._keep(work, exercise, "answer", cell)
             if versions and not edited and blank.cell_type == "code":
                 work.steps.append(Step(exercise, "answer", blank.source))
         elif role == "check":
-            edited = [cell for cell in edited if cell.text != solved.source]
+            originals = (
+                blank.source,
+                solved.source,
+                visible_check(self.assignment.exercises[exercise - 1]),
+            )
+            edited = [c for c in edited if _checks(c.text) not in map(_checks, originals)]
             if edited or not versions:
                 change = "edited" if edited else "deleted"
                 work.notes.append(f"Check {exercise} was {change}; the original was used.")
             grading = dict(solved.metadata.nbgrader)
-            work.steps.append(Step(exercise, "check", FRESH_CHECKS + solved.source, grading))
+            code = solved.source
+            if case:
+                code = code.replace(self._practice[exercise].truth_line, case.truth_line)
+            work.steps.append(Step(exercise, "check", FRESH_CHECKS + code, grading))
+        elif role == "data" and case:
+            work.steps.append(Step(exercise, "given", case.data))
+            for cell in edited:
+                typed = [line for line in _lines(cell.text) if not DATA_LINE.fullmatch(line)]
+                self._keep(work, exercise, "own", SubmittedCell(True, "\n".join(typed)))
         elif blank.cell_type == "code":
             # An import added to a given cell survives, and the original has the last word.
             for cell in edited:
@@ -128,6 +176,18 @@ class Template:
             label, _, rest = cell.text.partition("\n")
             text = rest.strip("\n") if label in self._by_label else cell.text
             work.answers[exercise] = f"{work.answers.get(exercise, '')}\n\n{text}".strip("\n")
+
+
+def _is_as_issued(cell: SubmittedCell, blank: NotebookNode) -> bool:
+    """The checksum vouches for a cell whose wording has been revised since it was handed out."""
+    if _lines(cell.text) == _lines(blank.source):
+        return True
+    return cell.checksum == compute_checksum(NotebookNode(blank, source=cell.text))
+
+
+def _checks(text: str) -> list[str]:
+    lines = (line.strip() for line in _lines(text))
+    return [line for line in lines if not CHECK_FRAME.fullmatch(line)]
 
 
 def _lines(text: str) -> list[str]:

@@ -11,6 +11,8 @@ from dataprimer.course.source import CourseError
 RESULTS_FILE = "dataprimer-results.json"
 #: Version 1 has no "format" key. A field added since then needs a default.
 FORMAT = 2
+#: Entries have eight digits. In version 1 they count the rows, from 1.
+FIRST_ENTRY = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -118,13 +120,18 @@ class Standing:
 
 @dataclass
 class Results:
-    """`platform` names the export that the submissions came from, if any."""
+    """`platform` names the export that the submissions came from, if any.
+
+    `seen_sheets` has a code for each earlier `marks.csv` that this grading took over.
+    """
 
     title: str
     questions: list[Question]
     rows: list[Row]
     slug: str = ""
     platform: str = ""
+    graded_at: str = ""
+    seen_sheets: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         for position, row in enumerate(self.rows, start=1):
@@ -133,6 +140,12 @@ class Results:
     @property
     def points(self) -> int:
         return sum(question.points for question in self.questions)
+
+    def by_entry(self) -> dict[int, list[Row]]:
+        entries: dict[int, list[Row]] = {}
+        for row in self.rows:
+            entries.setdefault(row.entry, []).append(row)
+        return entries
 
     def standings(self) -> list[Standing]:
         """One for each student. Only a total that is settled may leave the grades folder."""

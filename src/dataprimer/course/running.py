@@ -7,10 +7,13 @@ from __future__ import annotations
 
 import contextlib
 import re
+import shutil
 import tempfile
 import threading
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 from nbclient.exceptions import DeadKernelError
@@ -22,6 +25,7 @@ from dataprimer.course.restore import Step
 
 #: A whole submission may take this many times the limit for one cell.
 CELL_LIMITS_PER_SUBMISSION = 10
+TOO_SLOW = "ran past the time limit"
 # IPython's own exit() would shut the kernel down while the next cell runs.
 PROLOGUE = "from sys import exit, exit as quit"
 
@@ -37,15 +41,24 @@ class Outcome:
     """`stopped` means that `error` is a limit or a crash, rather than an exception.
 
     `lines` are the lines of code that an exception passed through, innermost last.
+    `mistake` is a failed check's advice, or else the name of the exception or limit.
     """
 
     points: float = 0.0
     error: str = ""
     stopped: bool = False
     lines: tuple[str, ...] = ()
+    mistake: str = ""
+    is_advice: bool = False
+
+    @property
+    def is_slow(self) -> bool:
+        return self.stopped and self.error.startswith(TOO_SLOW)
 
 
-def run_steps(steps: list[Step], limits: Limits) -> list[Outcome]:
+def run_steps(
+    steps: list[Step], limits: Limits, files: Mapping[str, Path] | None = None
+) -> list[Outcome]:
     """Run the cells in order. If one has to be stopped, start afresh without it."""
     stopped: dict[int, Outcome] = {}
     finished: dict[int, Outcome] = {}
@@ -58,6 +71,9 @@ def run_steps(steps: list[Step], limits: Limits) -> list[Outcome]:
             new_kernel(scratch, own_code) as executor,
             Watchdog(executor.km.provisioner.pid, limits) as watchdog,
         ):
+            for name, source in (files or {}).items():
+                Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, Path(scratch, name))
             _run_cell(executor, PROLOGUE, {})
             for index, step in enumerate(steps):
                 if index in stopped:
@@ -68,17 +84,21 @@ def run_steps(steps: list[Step], limits: Limits) -> list[Outcome]:
                 try:
                     outcome = _run_cell(executor, step.code, step.grading)
                 except DeadKernelError:
-                    outcome = Outcome(error="crashed Python", stopped=True)
+                    outcome = _stopped("crashed Python")
                 # Look once more, so that the next cell is not blamed for this one's memory.
                 if reason := watchdog.enforce():
-                    outcome = Outcome(error=reason, stopped=True)
+                    outcome = _stopped(reason)
                 if outcome.stopped:
                     stopped[index] = outcome
                     break
                 finished.setdefault(index, outcome)
-    too_late = Outcome(error=f"was not reached in the {allowance:g} s allowed", stopped=True)
+    too_late = _stopped(f"was not reached in the {allowance:g} s allowed")
     outcomes = stopped | finished
     return [outcomes.get(index, too_late) for index in range(len(steps))]
+
+
+def _stopped(reason: str) -> Outcome:
+    return Outcome(error=reason, stopped=True, mistake=f"The code {reason}.")
 
 
 def _run_cell(executor: ErrorsOnly, code: str, grading: dict) -> Outcome:
@@ -89,11 +109,12 @@ def _run_cell(executor: ErrorsOnly, code: str, grading: dict) -> Outcome:
         return Outcome(points)
     name, message = cell.outputs[0].ename, cell.outputs[0].evalue[:2000]
     if name == "Failed":
-        return Outcome(points, message)
+        advice = "".join(cell.outputs[0].traceback[-1:])[:2000]
+        return Outcome(points, message, mistake=advice, is_advice=True)
     message = re.sub(r"\(\S+, (line \d+)\)$", r"(\1)", message)  # a cell's made-up file name
     traceback = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(cell.outputs[0].traceback))
     lines = re.findall(r"^-*> *\d+ +(\S.*)", traceback, re.MULTILINE)
-    return Outcome(points, f"{name}: {message}".rstrip(": "), lines=tuple(lines))
+    return Outcome(points, f"{name}: {message}".rstrip(": "), lines=tuple(lines), mistake=name)
 
 
 class Watchdog:
@@ -123,7 +144,7 @@ class Watchdog:
             if sum(map(_resident_bytes, family)) > self._limits.megabytes * 2**20:
                 self._reason = f"went over the memory limit of {self._limits.megabytes:,} MB"
             elif time.monotonic() > self.deadline:
-                self._reason = f"ran past the time limit of {self._limits.seconds:g} s"
+                self._reason = f"{TOO_SLOW} of {self._limits.seconds:g} s"
         if self._reason:
             self._kill(family)
         return self._reason

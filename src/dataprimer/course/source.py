@@ -49,6 +49,12 @@ class Exercise:
     def is_personal(self) -> bool:
         return self.kind == "personal"
 
+    @property
+    def task(self) -> str:
+        """The Markdown that sets the exercise, without its heading."""
+        prose = [cell.text for cell in self.cells if cell.role == "given" and not cell.is_code]
+        return HEADING.sub("", "\n\n".join(prose), count=1).strip()
+
     def texts(self, role: str) -> list[str]:
         return [cell.text for cell in self.cells if cell.role == role]
 
@@ -69,6 +75,10 @@ class Assignment:
     @property
     def points(self) -> int:
         return sum(exercise.points for exercise in self.exercises)
+
+    @property
+    def has_personal_exercise(self) -> bool:
+        return any(exercise.is_personal for exercise in self.exercises)
 
     @property
     def minutes(self) -> int:

@@ -26,7 +26,7 @@ open("gradebook.csv", "w").write("mine")
 input()"""
 MARKUP = "<script>alert(1)</script>"
 CLASS = {
-    "silvaana_LATE_101_9003_blank.ipynb": json.dumps(HANDOUT),
+    "silvaana_LATE_101_9001_blank.ipynb": json.dumps(HANDOUT),
     "silvaana_LATE_101_9002_sums-1.ipynb": submission(
         {"1-answer": NOISY, "3-answer": f"=1+1 {MARKUP}"}, first="exit()"
     ),

@@ -110,6 +110,11 @@ class _Owners:
         """None if the names and ids do not tell."""
         if (stamp.name, stamp.id) in _people(attempt):
             return True
+        holders = (other for other in self._holders[stamp] if not other.rows[0].is_unclaimed)
+        if attempt.rows[0].student_id and any(
+            (stamp.name, stamp.id) in _people(h) for h in holders
+        ):
+            return False
         listed = self._roster.find(stamp.name, stamp.id)
         if listed and not attempt.rows[0].is_unclaimed:
             return (listed.name, listed.id) in _people(attempt)

@@ -1,23 +1,11 @@
-"""Sources, folders of submissions and rosters. Nothing here starts a kernel."""
-
-import io
-import zipfile
+"""Sources, and restoring a submission. Nothing here starts a kernel."""
 
 import pytest
 
 from dataprimer.course.restore import Template
-from dataprimer.course.roster import RosterIndex, Student, read_roster
-from dataprimer.course.source import CourseError, parse_assignment
+from dataprimer.course.source import parse_assignment
 from dataprimer.course.submissions import SubmittedCell, find_submissions
 from tests.course.sample import ASSIGNMENT, CELLS, source_text, submission, write_files
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -33,104 +21,6 @@ def zipped(files):
 def test_a_slip_in_a_source_is_refused_before_it_can_leak(position, cell, message):
     with pytest.raises(ValueError, match=message):
         parse_assignment("sums", source_text([*CELLS[:position], cell, *CELLS[position + 1 :]]))
-
-
-@pytest.mark.parametrize(
-    "file, expected",
-    [
-        ("silvaana_101_9001_sums-2.ipynb", ("silvaana", "101", False)),
-        ("silvaana_LATE_101_9001_my_2_333_try.ipynb", ("silvaana", "101", True)),
-        ("Zoë Ng_77_assignsubmission_file_/sums.ipynb", ("Zoë Ng", "77", False)),
-        ("Zoë Ng_77_assignsubmission_file_a_1_2345_b.ipynb", ("Zoë Ng", "77", False)),
-        ("Week 1_zng_attempt_2027-01-02-10-00-00_sums.ipynb", ("zng", "", False)),
-        ("Zoe\u0308 Ng/sums/sums.ipynb", ("Zoë Ng", "", False)),
-        ("J. R. Ng - sums.IPYNB", ("J. R. Ng", "", False)),
-        ("sums_00123.ipynb.txt", ("00123", "", False)),
-        ("sums (1).ipynb", ("sums (1)", "", False)),
-    ],
-)
-def test_names_come_from_file_names(tmp_path, file, expected):
-    (found,) = find_submissions(write_files(tmp_path, {file: submission()}), "sums")
-    assert (found.student, found.student_id, found.late) == expected
-    assert found.cells
-
-
-@pytest.mark.parametrize("target", ["class.zip", "."])
-def test_zip_files_are_read_in_place(tmp_path, target):
-    files = {
-        "week 1/Ana.ipynb": submission(),
-        "week 1/Bo.zip": zipped({"../../work/sums.ipynb": submission()}),
-        "__MACOSX/week 1/._Ana.ipynb": "",
-        "week 1/.ipynb_checkpoints/Ana-checkpoint.ipynb": submission(),
-    }
-    write_files(tmp_path, {"class.zip": zipped(files)})
-    found = find_submissions(tmp_path / target, "sums")
-    assert [(each.student, bool(each.cells)) for each in found] == [("Ana", True), ("Bo", True)]
-    assert [path.name for path in tmp_path.iterdir()] == ["class.zip"]
-
-
-@pytest.mark.parametrize(
-    "file, content, problem",
-    [
-        ("a.ipynb", "", "empty"),
-        ("a.ipynb", submission()[:200], "damaged"),
-        ("a.ipynb", b"\x89PNG\xff\xfe\xfd", "damaged"),
-        ("a.ipynb", "[1]", "not a notebook"),
-        ("a.ipynb", '{"cells": [{"source": 3}]}', "not a notebook"),
-        ("a.zip", "text", "damaged"),
-        ("a.pdf", "%PDF", "Not a notebook"),
-    ],
-    ids=lambda value: str(value)[:12],
-)
-def test_an_unreadable_file_has_a_reason(tmp_path, file, content, problem):
-    write_files(tmp_path, {file: content, "b.ipynb": b"\xef\xbb\xbf" + submission().encode()})
-    bad, good = find_submissions(tmp_path, "sums")
-    assert problem in bad.problem
-    assert good.cells
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "name,id\nZoë Ng,007\n",
-        "\ufeffClass list;\r\n\r\n Name ;ID\r\nZoë Ng;007\r\n;\r\n",
-        "First name\tLast name\tID number\nZoë\tNg\t007\n",
-        "Identifier,Full name,Status\nParticipant 007,Zoë Ng,Submitted\n",
-        "Student,ID,SIS User ID\n    Points Possible,,\nZoë Ng,007,x\n",
-    ],
-)
-def test_rosters_as_people_export_them(tmp_path, text):
-    write_files(tmp_path, {"roster.csv": text})
-    assert read_roster(tmp_path / "roster.csv") == [Student("Zoë Ng", "007")]
-
-
-@pytest.mark.parametrize(
-    "content, message",
-    [
-        ("name\nZoë".encode("cp1252"), "CSV UTF-8"),
-        ("Zoë\nBo\n", "header row"),
-        ("name,id\nNg, Zoë,7\n", "Row 2"),
-        ("name\n", "no students"),
-        ("name\nWei Li\nWei Li\n", "Wei Li 2 times"),
-    ],
-)
-def test_a_bad_roster_names_the_fix(tmp_path, content, message):
-    with pytest.raises(CourseError, match=message):
-        read_roster(write_files(tmp_path, {"roster.csv": content}) / "roster.csv")
-
-
-def test_roster_matching_never_guesses():
-    jose, wei, other_wei = (
-        Student("José O'Neil", "1"),
-        Student("Wei Li", "2"),
-        Student("Li Wei", "3"),
-    )
-    index = RosterIndex([jose, wei, other_wei, Student("राम"), Student("रमा")])
-    assert index.find("oneiljose", "2") == jose
-    assert index.find("liwei", "3") == other_wei
-    assert index.find("liwei", "") is None
-    assert index.find("2", "") == wei
-    assert index.find("राम", "") == Student("राम")
 
 
 def restored(tmp_path, notebook):

@@ -30,7 +30,8 @@ def share_in_groups(owners: dict[Label, Owners], roster: list[Student]) -> dict[
             if sender.works_in_group and senders.get(group) == 1:
                 each.group, each.students = group, members[group]
 
-    _suspect_groups([each for label, each in owners.items() if label.platform], roster)
+    named = [each for label, each in owners.items() if label.platform and not label.is_anonymous]
+    _suspect_groups(named, roster)
     if any(each.may_be_group for each in owners.values()):
         return dict.fromkeys(roster, doubts.MAY_BE_IN_GROUP)
     return {

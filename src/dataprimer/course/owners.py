@@ -11,7 +11,7 @@ from dataprimer.course.labels import is_surely_id
 from dataprimer.course.platforms import blackboard, brightspace, canvas, gradescope, moodle
 from dataprimer.course.platforms.model import Label
 from dataprimer.course.roster import RosterIndex, Student
-from dataprimer.course.spelling import group_key, plain_words, sounds_like_group, words
+from dataprimer.course.spelling import group_key, id_key, plain_words, sounds_like_group, words
 
 #: These give usernames and student numbers, which mean the same on any list.
 SHARED_IDS = {"", blackboard.NAME, gradescope.NAME}
@@ -57,7 +57,11 @@ class Matcher:
         return found
 
     def _with_id(self, label: Label) -> set[Student]:
-        return self._index.with_id(label.id, *label.other_ids)
+        found = self._index.with_id(label.id, *label.other_ids)
+        if label.platform == self._roster_platform and label.platform not in SHARED_IDS:
+            # The platform's own number, which another person's student number may equal.
+            return {student for student in found if id_key(student.id) == id_key(label.id)}
+        return found
 
     def _shares_ids(self, platform: str) -> bool:
         votes: Counter[bool] = Counter()

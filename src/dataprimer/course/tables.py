@@ -15,6 +15,8 @@ from pathlib import Path
 from dataprimer.course.source import CourseError
 
 ROWS_ABOVE_HEADER = 100
+#: A line of an answer that would pass for a row of marks inside a stray quote.
+LIKE_A_ROW = re.compile(r'([\r\n])(?=[^\S\r\n]*"*\d{6,}"*[^\S\r\n]*[,;\t])')
 
 HeaderTest = Callable[[set[str]], bool]
 
@@ -54,7 +56,7 @@ def spreadsheet_text(value: object) -> str:
     """A leading apostrophe stops a spreadsheet from running text as a formula."""
     if isinstance(value, float):
         return f"{value:g}"
-    text = "" if value is None else str(value)
+    text = LIKE_A_ROW.sub(r"\1'", "" if value is None else str(value))
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
@@ -152,7 +154,9 @@ def _swallows_rows(cells: list[str], written: list[str], delimiter: str, width: 
     for line in written[1:]:
         values = [value.strip().strip('"') for value in line.split(delimiter)]
         pairs = [pair for pair in zip(cells[:opened], values, strict=False) if all(pair)]
-        if len(values) < opened or not values[0] or not all(_are_alike(*pair) for pair in pairs):
+        if len(values) < opened or not values[0] or values[0].isdecimal() != cells[0].isdecimal():
+            continue
+        if not all(_are_alike(*pair) for pair in pairs):
             continue
         if len(values) == width or sum(value.isdecimal() for _, value in pairs) >= 2:
             return True

@@ -9,9 +9,9 @@ from pathlib import Path
 from dataprimer.course.feedback_zip import write_feedback_zip
 from dataprimer.course.platforms import moodle
 from dataprimer.course.platforms.model import Column, Form, read_number
-from dataprimer.course.results import Results, Row
+from dataprimer.course.results import Results
 from dataprimer.course.roster import ClassList, read_class_list
-from dataprimer.course.sending import Outgoing, outgoing, place
+from dataprimer.course.sending import Outgoing, file_label, outgoing, place
 from dataprimer.course.source import CourseError
 from dataprimer.course.spelling import plain_words
 from dataprimer.course.tables import spreadsheet_text
@@ -103,16 +103,14 @@ def _fits(heading: str, title: str) -> bool:
 
 def _wrong_worksheet(results: Results, class_list: ClassList) -> str:
     """Moodle numbers its participants afresh for each assignment."""
-    numbers = {row.origin.get("id") for row in results.rows if _is_participants(row)}
-    listed = {student.id for student in class_list.students.values()}
-    if class_list.platform is moodle and len(numbers) > 1 and not numbers & listed:
+    students = class_list.students.values()
+    if class_list.platform is not moodle or any(each.works_in_group for each in students):
+        return ""
+    labels = (file_label(row) for row in results.rows if not row.group)
+    numbers = {label.id for label in labels if label and label.platform == moodle.NAME}
+    if len(numbers) > 1 and not numbers & {student.id for student in students}:
         return "It is another assignment's worksheet. Download this one's, and pass it as --roster."
     return ""
-
-
-def _is_participants(row: Row) -> bool:
-    is_persons = not row.group and not row.is_unclaimed and "participant" in row.origin
-    return is_persons and row.origin.get("platform") == moodle.NAME
 
 
 def _marks(
@@ -166,9 +164,9 @@ def _write(
 
     sheet = class_list.sheet
     table = [line(sheet.header, target.header)]
-    if form.maximum_row:  # an empty cell leaves an existing column's maximum as it is
+    if form.maximum_row:
         cells = [form.maximum_row, *[""] * len(sheet.header)]
-        table.append(line(cells, number(target.maximum or 0) * (target.index is None)))
+        table.append(line(cells, "" if target.maximum is None else number(target.maximum)))
     table += [line(sheet.rows[row], number(mark)) for row, mark in marks.items()]
     with path.open("x", encoding=form.encoding, errors="replace", newline="") as file:
         csv.writer(file).writerows([[_harmless(cell) for cell in row] for row in table])

@@ -8,7 +8,7 @@ from dataprimer.course.platforms.model import Column, File, Folder, Form, Label,
 from dataprimer.course.tables import Sheet
 
 NAME = "Blackboard"
-ATTEMPT = re.compile(r"(?P<stem>.+?_.+?)_[^\W\d_]+_(?P<when>\d{4}(-\d\d){5})(?P<rest>.*)")
+ATTEMPT = re.compile(r"(?P<stem>.+?_.+?)_[^\W\d_]+_(?P<when>\d{4}(-\d\d){5})(?P<rest>_|\.txt$)")
 RECEIPT = re.compile(r"[^:]*: *(?P<name>.*?) *\((?P<username>[^()]+)\)")
 ASSIGNMENT = re.compile(r"(?P<title>.*?) *(\[(?P<details>[^\[\]]*)\])? *\|\d+")
 NOT_POINTS = re.compile("up to|Percentage|Letter|Text|Complete")

@@ -22,14 +22,15 @@ def read_labels(folder: Folder) -> dict[str, Label | None]:
         name: match for name in folder if (match := ANONYMOUS.match(name) or NAMED.match(name))
     }
     if len({match["id"] for match in matches.values()}) < 2:
-        matches = {name: match for name, match in matches.items() if _is_unmistakable(match)}
+        files = {name for name in folder if folder[name][0].parts[-1] == name}
+        matches = {n: match for n, match in matches.items() if n in files and _is_sure(match)}
     return {name: _label(match) for name, match in matches.items()}
 
 
-def _is_unmistakable(match: re.Match[str]) -> bool:
+def _is_sure(match: re.Match[str]) -> bool:
     """Canvas's names are in lower case, with no spaces. People's own often hold a year."""
     is_tidy = match["name"] == match["name"].lower().replace(" ", "")
-    return match.re is ANONYMOUS or (is_tidy and not re.fullmatch(r"20[0-4]\d", match["id"]))
+    return match.re is ANONYMOUS or (is_tidy and not re.search(r"_20[0-4]\d_", match[0]))
 
 
 def _label(match: re.Match[str]) -> Label | None:

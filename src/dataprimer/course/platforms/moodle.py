@@ -86,7 +86,8 @@ def _maximum_column(export: Sheet) -> int | None:
         return export.keys.index("maximumgrade")
     for i in reversed(range(3, _last_modified_column(export) or 0)):
         values = set(export.column(i))
-        if len(values) == 1 and read_number(values.pop()):
+        are_grades = all(not cell or read_number(cell) is not None for cell in export.column(i - 1))
+        if are_grades and len(values) == 1 and re.fullmatch(r"\d+[.,]\d+", values.pop()):
             return i
     return None
 
@@ -94,4 +95,4 @@ def _maximum_column(export: Sheet) -> int | None:
 def _last_modified_column(export: Sheet) -> int | None:
     """The last header that ends in brackets is that of "Last modified (grade)"."""
     found = [i for i, title in enumerate(export.header) if re.search(r"[(（]\D+[)）]$", title)]
-    return max(found, default=None)
+    return max((i for i in found if not any(map(read_number, export.column(i)))), default=None)

@@ -53,6 +53,12 @@ def test_a_groups_members_can_be_named(tmp_path, owners):
     assert {row.group for row in results.rows if row.file} == {"Team 1"}
 
 
+def test_choosing_one_of_a_groups_attachments_settles_the_other(tmp_path):
+    files = {"team1_7_9001_a.ipynb": THREE, "team1_7_9002_b.ipynb": ONE}
+    results = chosen(tmp_path, files, {"b.ipynb": ("yes", "1001; 1003")})
+    assert [total for _, _, total in summary(results)] == [1, 1, 0]
+
+
 def test_without_a_roster_the_members_are_taken_as_written(tmp_path):
     results = chosen(tmp_path, {"Team 1.ipynb": THREE}, {"1.ipynb": ("", "Al Bo, Cy Oz")}, None)
     assert summary(results) == [("Al Bo", "graded", 3), ("Cy Oz", "graded", 3)]

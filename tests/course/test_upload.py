@@ -8,6 +8,7 @@ import pytest
 from dataprimer.course.cli import main
 from dataprimer.course.platforms.model import read_number
 from dataprimer.course.reports import feedback_path
+from dataprimer.course.results import Row
 from dataprimer.course.source import CourseError
 from dataprimer.course.upload import write_feedback_zip, write_upload
 from tests.course.exports import (
@@ -210,6 +211,12 @@ def test_format_1s_marks_for_a_stranger_are_not_sent(tmp_path):
     results.rows[0].student, results.rows[0].origin = "Cy Oz", {}
     write_files(tmp_path, {"export.csv": TEAMS})
     assert "no mark is ready" in write_upload(results, tmp_path / "export.csv", tmp_path)[0]
+
+
+def test_format_1s_test_student_holds_nothing_back(tmp_path):
+    results = graded(tmp_path, CANVAS, CANVAS_EXPORT)
+    results.rows.append(Row("Student, Test", "999", "studenttest_999_9005_sums.ipynb"))
+    assert upload(tmp_path, results, CANVAS_EXPORT)[0] == UPLOADS["Canvas"]
 
 
 def test_unfinished_and_unclaimed_feedback_stays_out(tmp_path):

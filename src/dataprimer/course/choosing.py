@@ -33,6 +33,7 @@ def carry_out(results: Results, choices: list[Choice], *, has_roster: bool) -> N
     entries = results.by_entry()
     picks: dict[Person, Row] = {}
     touched: set[Person] = set()
+    _drop_other_attachments(entries, choices)
     for choice in choices:
         rows = entries[choice.entry] = _give(entries[choice.entry], choice.owners, has_roster)
         named = {(owner.name, owner.id) for owner in choice.owners}
@@ -57,6 +58,16 @@ def carry_out(results: Results, choices: list[Choice], *, has_roster: bool) -> N
     _stop_waiting(rows, {row.origin.get("group") for person in touched for row in files[person]})
     place = {person_of(row): i for i, row in reversed(list(enumerate(results.rows)))}
     results.rows[:] = sorted(rows, key=lambda row: place.get(person_of(row), len(place)))
+
+
+def _drop_other_attachments(entries: dict[int, list[Row]], choices: list[Choice]) -> None:
+    """Using one file from an unclaimed account settles the account's other files too."""
+    answered = {choice.entry for choice in choices}
+    used = {person_of(row) for choice in choices if choice.use for row in entries[choice.entry]}
+    for entry in entries.keys() - answered:
+        for row in entries[entry]:
+            if row.is_unclaimed and row.counts and row.student_id and person_of(row) in used:
+                _set_aside(row)
 
 
 def _give(rows: list[Row], owners: list[Student], has_roster: bool) -> list[Row]:

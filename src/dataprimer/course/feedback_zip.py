@@ -13,6 +13,7 @@ from dataprimer.course.reports import feedback_path
 from dataprimer.course.results import Results, Row
 from dataprimer.course.roster import read_roster
 from dataprimer.course.sending import Outgoing, file_label, outgoing, place
+from dataprimer.course.spelling import with_id
 
 FEEDBACK_ZIP = "feedback.zip"
 ADVICE = {
@@ -99,8 +100,7 @@ def _in_folders(ready: list[Outgoing]) -> list[Page]:
     pages: dict[str, Page] = {}
     for item in ready:
         row = item.row
-        has_id = row.student_id not in {"", row.student}
-        folder = _safe(row.student) + (f" ({_safe(row.student_id)})" if has_id else "")
+        folder = with_id(_safe(row.student), _safe(row.student_id))
         while folder.casefold() in pages:
             folder += "+"
         pages[folder.casefold()] = f"{folder}/feedback.html", row

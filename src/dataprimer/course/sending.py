@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from dataprimer.course import doubts
 from dataprimer.course.labels import read_export
 from dataprimer.course.owners import Matcher
-from dataprimer.course.platforms import moodle
+from dataprimer.course.platforms import canvas, moodle
 from dataprimer.course.platforms.model import File, Label
 from dataprimer.course.results import Results, Row
 from dataprimer.course.roster import RosterIndex, Student
+from dataprimer.course.tables import column_key
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ def outgoing(results: Results) -> list[Outgoing]:
     found = []
     for standing in results.standings():
         row = standing.row
+        if column_key(row.student) in canvas.TEST_STUDENT:  # format 1 gave it a row
+            continue
         if doubts.is_nobodys(row) or _is_misplaced(row):
             found.append(Outgoing(row, None, "it is not known whose file this is"))
         elif id(row) in held:

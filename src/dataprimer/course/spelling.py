@@ -22,6 +22,10 @@ def plain_words(name: str) -> list[str]:
     return words(unaccented(name))
 
 
+def with_id(name: str, identifier: str) -> str:
+    return name if identifier in {"", name} else f"{name} ({identifier})"
+
+
 def id_key(identifier: str) -> str:
     """Spreadsheets drop leading zeros, and file systems refuse some characters."""
     text = re.sub(r'[<>:"/\\|?*]', "-", identifier.casefold().strip().lstrip("#'"))

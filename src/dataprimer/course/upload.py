@@ -13,7 +13,7 @@ from dataprimer.course.results import Results
 from dataprimer.course.roster import ClassList, read_class_list
 from dataprimer.course.sending import Outgoing, file_label, outgoing, place
 from dataprimer.course.source import CourseError
-from dataprimer.course.spelling import plain_words
+from dataprimer.course.spelling import plain_words, with_id
 from dataprimer.course.tables import spreadsheet_text
 
 __all__ = ["UPLOAD_FILE", "write_feedback_zip", "write_upload"]
@@ -124,16 +124,17 @@ def _marks(
     marks, notes, replaced = {}, [], 0
     for student, number in sorted(first_rows.items(), key=lambda item: item[1]):
         held = "" if target.index is None else class_list.sheet.rows[number][target.index]
-        item = placed.get(student)
+        item, who = placed.get(student), with_id(student.name, student.id)
         if reason := _why_not(item, held):
-            notes.append(f"  Left out: {student.name}, as {reason}.")
+            notes.append(f"  Left out: {who}, as {reason}.")
         elif item and item.total is not None:
             marks[number] = round(item.total * scale, 2)
             replaced += read_number(held) not in {None, marks[number]}
             if item.row.status not in {"graded", "missing"} and item.row.given_total is None:
-                notes.append(f"  Included, with status '{item.row.status}': {student.name}.")
+                notes.append(f"  Included, with status '{item.row.status}': {who}.")
     for item in strays:
-        notes.append(f"  Left out: {item.row.student}, who is not one student in the export.")
+        who = with_id(item.row.student, item.row.student_id)
+        notes.append(f"  Left out: {who}, who is not one student in the export.")
     if replaced:
         notes.append(f"  Marks that differ from those in the export, and replace them: {replaced}.")
     return marks, notes

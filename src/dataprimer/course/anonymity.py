@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 from dataprimer.course.results import Row
+from dataprimer.course.spelling import plain_words, unaccented
 
 HIDDEN = "(name hidden)"
-LONGEST_NAME = 6  # words
+LONGEST_NAME = 5  # words
 WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])+")
+ORDINARY_WORD = re.compile(r"\b(?!id\b|student\b)[^\W\d_]+\b", re.IGNORECASE)
 BETWEEN_NAMES = re.compile(r"[,.]?[ \xa0]{1,3}|[-.'’]")
 EMAIL = re.compile(r"(?<![\w.+-])([\w.+-]+)@[\w-]+(?:\.[\w-]+)+")
+UNSPACED_NAME = re.compile(r"[\u3040-\u9fff\uac00-\ud7a3](?: ?[\u3040-\u9fff\uac00-\ud7a3])+")
 INTRODUCTION = re.compile(
-    r"(?:\b(?:(?:name|student|author|members?|signed)[*_]*:|my name is|i am|i['’]m"
+    r"(?:\b(?:(?:name|student|author|members?|signed)[*_]*:|my name is|i am|i['’]m|i,"
     r"|(?:written|answer|answered|submitted) by)|^[\W_]*by)[\s*_:]*\Z",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -31,15 +33,18 @@ def anonymous(text: str, rows: Sequence[Row]) -> str:
     A full name is hidden wherever it is written as a name. Part of one, such as "Mark" or "Will",
     and a short id are hidden only where they stand as a signature.
     """
-    names = [words for row in rows if (words := name_words(row.student))]
+    names = [words for row in rows if (words := plain_words(row.student))]
     ids = [row.student_id for row in rows if row.student_id]
-    groups = {"".join(name_words(row.group)) for row in rows if row.group}
-    parts = {word for name in [*names, *map(name_words, ids)] for word in name if len(word) > 1}
+    groups = {"".join(plain_words(row.group)) for row in rows if row.group}
+    parts = {word for name in [*names, *map(plain_words, ids)] for word in name if len(word) > 1}
 
     def hide_address(address: re.Match[str]) -> str:
         return HIDDEN if any(part in _plain(address[1]) for part in parts) else address[0]
 
     text = EMAIL.sub(hide_address, text)
+    for row in rows:
+        if UNSPACED_NAME.fullmatch(row.student):
+            text = re.sub(" ?".join(row.student.replace(" ", "")), HIDDEN, text)
     pieces, position = [], 0
     for start, end in _signatures(text, names, groups):
         pieces += [text[position:start], HIDDEN]
@@ -54,11 +59,13 @@ def _signatures(text: str, names: list[list[str]], groups: set[str]) -> Iterator
     found = list(WORD.finditer(text))
     words = [_plain(word[0]) for word in found]
     letters = " ".join([*("".join(name) for name in names), *groups])
+    initials = {name[0][0] for name in names if len(name) == 1}
+    # Few words could be part of a name, which keeps this quick.
+    could_be = [word in letters or word[0] in initials for word in words]
     first, hidden_to = 0, -1
     while first < len(found):
         last = first
-        # Only a word that occurs within a name can be part of it, which keeps this quick.
-        while last < min(len(found), first + LONGEST_NAME) and words[last][:2] in letters:
+        while last < min(len(found), first + LONGEST_NAME) and could_be[last]:
             if last > first and not BETWEEN_NAMES.fullmatch(
                 text, found[last - 1].end(), found[last].start()
             ):
@@ -80,11 +87,11 @@ def _signatures(text: str, names: list[list[str]], groups: set[str]) -> Iterator
 
 def _is_full_name(run: list[str], name: list[str]) -> bool:
     joined = "".join(name)
-    if len(run) == 1:  # Chinese, Japanese and Korean names have no spaces
-        return run[0] == joined and unicodedata.east_asian_width(joined[0]) == "W"
+    if len(run) == 1:
+        return False
     if len(name) == 1:  # a platform's "silvaana" or "asilva"
         turns = ["".join(run[i:] + run[:i]) for i in range(len(run))]
-        return len(joined) > 4 and joined.rstrip("0123456789") in [*turns, run[0][0] + run[-1]]
+        return len(joined) > 4 and joined.rstrip("0123456789") in [*turns, run[0][:1] + run[-1]]
     whole = [word for word in run if word in name]
     initials = {word[0] for word in name if word not in whole}
     return bool(whole) and len(set(run)) > 1 and set(run) <= {*whole, *initials}
@@ -102,11 +109,13 @@ def _is_part(run: list[str], name: list[str]) -> bool:
 def _is_signed(text: str, start: int, end: int, is_full: bool) -> bool:
     before, after = text[max(0, start - 80) : start], text[end : end + 80]
     opens_line = not WORD.search(before.rpartition("\n")[2])
-    ends_line = not re.search(r"[^\W\d_]{3}", after.partition("\n")[0])
-    if INTRODUCTION.search(before) or (is_full and (opens_line or ends_line)):
+    ends_line = not ORDINARY_WORD.search(after.partition("\n")[0])
+    if is_full and (opens_line or ends_line):
+        return True
+    if (is_full or ends_line or not text[start].islower()) and INTRODUCTION.search(before):
         return True
     is_first = start < 80 and not WORD.search(before)
-    is_last = len(text) - end < 80 and not re.search(r"[^\W\d_]{3}", after)
+    is_last = len(text) - end < 80 and not ORDINARY_WORD.search(after)
     is_alone = opens_line and not WORD.search(after.partition("\n")[0])
     return (is_first and is_alone) or (is_last and (opens_line or bool(FAREWELL.search(before))))
 
@@ -120,10 +129,5 @@ def _hide_id(text: str, identifier: str) -> str:
     return re.sub(f"({ID_LABEL}|{beside_name}){whole}", r"\1(id hidden)", text, flags=re.IGNORECASE)
 
 
-def name_words(text: str) -> list[str]:
-    """The words of a name, without case or accents."""
-    return [plain for word in WORD.findall(text) if (plain := _plain(word))]
-
-
 def _plain(word: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", word.casefold()))
+    return unaccented(word).casefold()

@@ -82,6 +82,8 @@ def _write_token(token: Token) -> str:
     if token.type in {"fence", "code_block"}:
         label = "" if token.info.strip() in {"", "python"} else f"{token.info}\n"
         return f"<pre><code>{html.escape(label + token.content)}</code></pre>"
+    if token.type == "softbreak":
+        return "\n"
     if token.hidden:
         return ""
     if token.type.startswith("heading"):  # an answer's headings must not pass for the page's

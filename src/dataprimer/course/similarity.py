@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from dataprimer.course.linking import Links, link_by_keys
 from dataprimer.course.phrases import Phrases, code_phrases, prose_phrases
@@ -20,15 +21,20 @@ from dataprimer.course.source import Assignment, Cell, Exercise
 
 @dataclass(frozen=True)
 class Bar:
-    """A match needs this many phrases, and this share of the shorter answer's."""
+    """A match needs this many `phrases`, and this `share` of the shorter answer's.
+
+    A phrase is still rare if `others` students, plus `RARE` of the rest of the class, use it.
+    """
 
     phrases: int
     share: float
+    others: int
 
 
-PROSE, CODE = Bar(15, 0.5), Bar(30, 0.75)
+PROSE, CODE = Bar(15, 0.5, 2), Bar(45, 0.8, 0)
 MODEL_SHARE = 0.9
-RARE = 0.02  # of the rest of the class
+RARE = 0.02
+LONGER_SHARE = 0.25  # a short, stock answer is not a copy of each long one that holds it
 FEW = 6  # code that more students share is probably just the natural way
 CANDIDATES = 30  # each answer is compared with this many others, so time grows with the class
 NAMED = 2
@@ -84,6 +90,8 @@ def _compare(
     given = frozenset().union(*map(read, texts))
     model = read(exercise.text("answer")) - given
     published = given | model | read(exercise.text("rubric")) | read(exercise.text("explanation"))
+    # The source's other answers are ones that its author expects students to think of.
+    foreseen = read(exercise.text("alternative")) | read(exercise.text("wrong"))
     answers = []
     for row, author in zip(rows, authors, strict=True):
         phrases = read(row.scores[exercise.number - 1].answer)
@@ -92,24 +100,26 @@ def _compare(
         answers.append(Answer(author, row, phrases - published))
 
     class_size, users = len(set(authors)), _count_authors(answers)
+    common = {phrase for phrase, count in users.items() if count > class_size / 2}
     for match in _matches(answers, bar):
         size = len({answer.author for answer in match})
         if size < 2:
             continue
-        is_most = class_size >= 3 and size > class_size / 2
-        if is_most or (size > FEW and not exercise.is_written):
-            likeness = "most of the class's work" if is_most else f"the work of {size - 1} others"
-            yield from ((answer.row, likeness, False) for answer in match)
+        if class_size >= 3 and size > class_size / 2:
+            for answer in match:
+                if len(answer.phrases & common) >= bar.share * len(answer.phrases):
+                    yield answer.row, "most of the class's work", False
             continue
         distinctive = {
             phrase
             for phrase, inside in _count_authors(match).items()
-            if inside > 1 and users[phrase] - inside <= RARE * (class_size - size)
-        }
+            if inside > 1 and users[phrase] - inside <= bar.others + RARE * (class_size - size)
+        } - foreseen
         alike = [answer for answer in match if len(answer.phrases & distinctive) >= bar.phrases]
         names = {answer.author: answer.row.group or answer.row.student for answer in alike}
         if len(names) > 1:
-            yield from ((answer.row, _others(names, answer.author), True) for answer in alike)
+            is_flagged = size <= FEW or exercise.is_written
+            yield from ((each.row, _others(names, each.author), is_flagged) for each in alike)
 
 
 def _outside_solution(code: str) -> list[str]:
@@ -148,13 +158,14 @@ def _matches(answers: list[Answer], bar: Bar) -> list[list[Answer]]:
                 break
         for other in candidates:
             if links.root(other) != links.root(position):
-                shorter = min(len(phrases), len(versions[other]))
-                if len(phrases & versions[other]) >= max(bar.phrases, bar.share * shorter):
+                shorter, longer = sorted([len(phrases), len(versions[other])])
+                needed = max(bar.phrases, bar.share * shorter, LONGER_SHARE * longer)
+                if len(phrases & versions[other]) >= needed:
                     links.join(position, other)
     return [[answer for i in group for answer in copies[versions[i]]] for group in links.groups()]
 
 
 def _others(names: dict[int, str], author: int) -> str:
-    named = [name[:40] for other, name in names.items() if other != author][:NAMED]
+    named = list(islice((name[:40] for other, name in names.items() if other != author), NAMED))
     rest = len(names) - 1 - len(named)
     return f"the work of {' and '.join(named)}" + (f" and {rest} more" if rest else "")

@@ -6,10 +6,10 @@ import math
 from collections.abc import Collection, Mapping
 from fractions import Fraction
 
-from dataprimer.course.anonymity import name_words
-from dataprimer.course.results import Results, Standing
+from dataprimer.course.results import Results, Row, Standing
 from dataprimer.course.roster import Student
 from dataprimer.course.source import CourseError
+from dataprimer.course.spelling import plain_words
 from dataprimer.course.term_students import Person, join_students
 
 
@@ -75,7 +75,7 @@ def term_table(
     scheme = Scheme(gradings, weights or {}, best, always)
     chapters = [Chapter(name, results) for name, results in gradings.items()]
     people = join_students(gradings, roster)
-    people.sort(key=lambda person: (name_words(person.shown.name), person.shown.id))
+    people.sort(key=lambda person: (plain_words(person.shown.name), person.shown.id))
     header = ["student", "id", "status", "term %", *(f"{name} %" for name in gradings)]
     return [*header, "dropped", "reason"], [_row(person, chapters, scheme) for person in people]
 
@@ -114,7 +114,7 @@ def _row(person: Person, chapters: list[Chapter], scheme: Scheme) -> list[object
             waits.append(f"{chapter.name} waits for {standing.waiting}.")
         else:
             shares[chapter.name] = Fraction(str(standing.total)) / chapter.points
-            if standing.row.status != "graded" and standing.row.given_total is None:
+            if _is_in_doubt(standing.row):
                 doubts.append(f"{chapter.name} has the status '{standing.row.status}'.")
     # A waiting chapter holds the term back unless even full marks for it would change nothing.
     mean, dropped = scheme.apply(dict.fromkeys(scheme.weights, Fraction(0)) | shares)
@@ -133,6 +133,13 @@ def _row(person: Person, chapters: list[Chapter], scheme: Scheme) -> list[object
         ", ".join(dropped) if is_settled else "",
         " ".join([*doubts, *waits, *notes]),
     ]
+
+
+def _is_in_doubt(row: Row) -> bool:
+    """A total by hand settles any doubt, and marks by hand stand in for a file that was not run."""
+    if row.status == "graded" or row.given_total is not None:
+        return False
+    return row.status == "review" or not any(score.is_by_hand for score in row.scores)
 
 
 def _percentage(share: Fraction) -> float:

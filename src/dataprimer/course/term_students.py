@@ -7,10 +7,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from dataprimer.course.anonymity import name_words
 from dataprimer.course.linking import Links, link_by_keys
 from dataprimer.course.results import Results
 from dataprimer.course.roster import RosterIndex, Student
+from dataprimer.course.spelling import id_key, plain_words
 
 ROSTER = ""  # takes the place of a chapter's name
 
@@ -48,7 +48,7 @@ def join_students(gradings: dict[str, Results], roster: list[Student] | None) ->
     numbering = _numberings(named, gradings)
 
     def number(listing: Listing) -> tuple[int, str]:
-        return numbering[listing.chapter], listing.id.casefold()
+        return numbering[listing.chapter], id_key(listing.id)
 
     keys: dict[Listing, Hashable] = {}
     for position, group in enumerate(named):
@@ -71,7 +71,8 @@ def _listings(gradings: dict[str, Results], roster: list[Student] | None) -> lis
     for chapter, results in gradings.items():
         for row in results.rows:
             if row.counts and not row.is_unclaimed:
-                known = index.find(row.student, "")  # the roster also knows usernames
+                # The roster also knows usernames and other spellings.
+                known = index.find(row.student, "") or index.find(row.student, row.student_id)
                 spelling = known.name if known else row.student
                 listings.append(Listing(chapter, row.student, row.student_id, spelling))
     return list(dict.fromkeys(listings))
@@ -79,7 +80,7 @@ def _listings(gradings: dict[str, Results], roster: list[Student] | None) -> lis
 
 def _spellings(name: str) -> list[Hashable]:
     """Platforms put the family name first or last, with or without spaces and accents."""
-    words = name_words(name) or [name]
+    words = plain_words(name) or [name]
     return ["".join(words[i:] + words[:i]) for i in range(len(words))]
 
 
@@ -99,7 +100,7 @@ def _numberings(named: list[list[Listing]], gradings: dict[str, Results]) -> dic
     """Chapters get the same number if their ids mean the same, as most students' ids show."""
     votes: Counter[tuple[str, str, bool]] = Counter()
     for group in named:
-        ids = [(listing.chapter, listing.id.casefold()) for listing in group if listing.id]
+        ids = [(listing.chapter, id_key(listing.id)) for listing in group if listing.id]
         votes.update((a, b, one == other) for (a, one), (b, other) in combinations(ids, 2))
     chapters = [ROSTER, *gradings]
     # Moodle numbers the participants of each assignment afresh.
@@ -122,7 +123,7 @@ def _add_doubts(
 
     def ids(person: Person) -> dict[int, str]:
         listed = person.listings.values()
-        return {numbering[each.chapter]: each.id.casefold() for each in listed if each.id}
+        return {numbering[each.chapter]: id_key(each.id) for each in listed if each.id}
 
     def clues(person: Person) -> list[Hashable]:
         return [family[person.shown], *ids(person).items()]

@@ -3,11 +3,11 @@
 import io
 import zipfile
 
-from dataprimer.course.attempts import list_attempts
-from dataprimer.course.restore import Template
+from dataprimer.course.execution.restore import Template
+from dataprimer.course.intake.attempts import list_attempts
+from dataprimer.course.intake.submissions import find_submissions
 from dataprimer.course.results import FIRST_ENTRY, Question, Results, Score
 from dataprimer.course.roster import read_roster
-from dataprimer.course.submissions import find_submissions
 from tests.course.sample import ASSIGNMENT, HANDOUT, submission, write_files
 
 #: Worth 3, 2, 1 and 0 points out of 7.

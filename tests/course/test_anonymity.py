@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from dataprimer.course.anonymity import anonymous
+from dataprimer.course.reporting.anonymity import anonymous
 from dataprimer.course.results import Row
 
 

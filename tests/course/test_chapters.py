@@ -6,13 +6,13 @@ import re
 import matplotlib.pyplot as plt
 import pytest
 
+from dataprimer.course.execution.restore import Template
+from dataprimer.course.execution.running import Limits, run_steps
+from dataprimer.course.execution.scoring import grade_work
+from dataprimer.course.intake.submissions import SubmittedCell
 from dataprimer.course.notebooks import handout
-from dataprimer.course.restore import Template
 from dataprimer.course.results import Row
-from dataprimer.course.running import Limits, run_steps
-from dataprimer.course.scoring import grade_work
 from dataprimer.course.source import chapter_sources, load_assignment
-from dataprimer.course.submissions import SubmittedCell
 from tests.course.answers import first_failure, set_up
 
 pytestmark = pytest.mark.parametrize("slug", chapter_sources())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dataprimer.course.choices import apply_choices, write_choices
+from dataprimer.course.intake.choices import apply_choices, write_choices
 from dataprimer.course.results import Question, Results, Row, Score
 from dataprimer.course.source import CourseError
 from tests.course.exports import CLASSES, ONE, THREE, TWO, graded, roster_in, summary

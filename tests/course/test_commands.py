@@ -9,11 +9,12 @@ import sys
 import nbformat
 import pytest
 
-from dataprimer.course import grading, scoring
+from dataprimer.course import grading
 from dataprimer.course.cli import main
-from dataprimer.course.restore import Step
+from dataprimer.course.execution import scoring
+from dataprimer.course.execution.restore import Step
+from dataprimer.course.execution.running import Limits, run_steps
 from dataprimer.course.results import Results
-from dataprimer.course.running import Limits, run_steps
 from tests.course.sample import DOUBLE, HANDOUT, read_csv, source_text, submission, write_files
 
 NOISY = f"""{DOUBLE}

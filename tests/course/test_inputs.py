@@ -2,9 +2,9 @@
 
 import pytest
 
-from dataprimer.course.restore import Template
+from dataprimer.course.execution.restore import Template
+from dataprimer.course.intake.submissions import SubmittedCell, find_submissions
 from dataprimer.course.source import parse_assignment
-from dataprimer.course.submissions import SubmittedCell, find_submissions
 from tests.course.sample import ASSIGNMENT, CELLS, source_text, submission, write_files
 
 

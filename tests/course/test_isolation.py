@@ -4,13 +4,13 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from dataprimer.course import scoring
+from dataprimer.course.execution import scoring
+from dataprimer.course.execution.restore import Template
+from dataprimer.course.execution.running import Limits
+from dataprimer.course.intake.submissions import SubmittedCell
 from dataprimer.course.notebooks import handout
-from dataprimer.course.restore import Template
 from dataprimer.course.results import Row
-from dataprimer.course.running import Limits
 from dataprimer.course.source import load_assignment, parse_assignment
-from dataprimer.course.submissions import SubmittedCell
 from tests.course.sample import CELLS, DOUBLE, answered, source_text
 
 TOTAL = "def total(values):\n    return sum(values)"

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from dataprimer.course.planting import plant_case
+from dataprimer.course.personal.planting import plant_case
 from dataprimer.course.source import chapter_sources, load_assignment, planted_names
 from tests.course.answers import run_checks, set_up
 

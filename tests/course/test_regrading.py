@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from dataprimer.course import grading, scoring
+from dataprimer.course import grading
 from dataprimer.course.cli import main
-from dataprimer.course.running import Outcome
+from dataprimer.course.execution import scoring
+from dataprimer.course.execution.running import Outcome
 from tests.course.sample import add_marks, read_csv, source_text, submission, write_files
 
 CLASS = {

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from dataprimer.course.maths import ATTRIBUTES, ELEMENTS
-from dataprimer.course.rendering import render
+from dataprimer.course.reporting.maths import ATTRIBUTES, ELEMENTS
+from dataprimer.course.reporting.rendering import render
 from dataprimer.course.source import chapter_sources, load_assignment
 
 TAGS = "div p br hr em strong s code pre ul ol li blockquote table thead tbody tr th td math"

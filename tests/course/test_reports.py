@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from dataprimer.course.class_report import class_report
-from dataprimer.course.reports import feedback_path, write_marking_page, write_reports
+from dataprimer.course.reporting.class_report import class_report
+from dataprimer.course.reporting.reports import feedback_path, write_marking_page, write_reports
 from dataprimer.course.results import Question, Results, Row, Score
 
 QUESTIONS = [

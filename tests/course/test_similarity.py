@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from dataprimer.course.reporting.similarity import flag_similar
 from dataprimer.course.results import Question, Results, Row, Score
-from dataprimer.course.similarity import flag_similar
 from dataprimer.course.source import load_assignment
 from tests.course import styles
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from dataprimer.course.intake.submissions import find_submissions
 from dataprimer.course.source import CourseError
-from dataprimer.course.submissions import find_submissions
 from tests.course.exports import BLACKBOARD, CANVAS, CLASSES, MOODLE, THREE, zipped
 from tests.course.sample import submission, write_files
 

@@ -8,11 +8,11 @@ from fractions import Fraction
 
 import pytest
 
-from dataprimer.course import term_command
+from dataprimer.course.commands import term as term_command
 from dataprimer.course.results import RESULTS_FILE, Question, Results, Row, Score
 from dataprimer.course.roster import Student
 from dataprimer.course.source import CourseError
-from dataprimer.course.term import Scheme, term_table
+from dataprimer.course.term.table import Scheme, term_table
 
 
 def row(name, points, identifier="", **fields):

@@ -7,10 +7,10 @@ import pytest
 
 from dataprimer.course.cli import main
 from dataprimer.course.platforms.model import read_number
-from dataprimer.course.reports import feedback_path
+from dataprimer.course.reporting.reports import feedback_path
 from dataprimer.course.results import Row
+from dataprimer.course.returning.upload import write_feedback_zip, write_upload
 from dataprimer.course.source import CourseError
-from dataprimer.course.upload import write_feedback_zip, write_upload
 from tests.course.exports import (
     BLACKBOARD,
     BLACKBOARD_EXPORT,

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from dataprimer.course import term_command
+from dataprimer.course.commands import term
 from dataprimer.course.source import CourseError, chapter_sources, load_assignment
 
 CHAPTER_HELP = "a name from `dataprimer list`, or the path of your own source notebook"
@@ -57,11 +57,11 @@ def _parser() -> argparse.ArgumentParser:
         return subparser
 
     command("list", "cli:list_chapters", "list the chapters")
-    _handout_options(command("handout", "handout_commands:handout", "write student notebooks"))
-    _grade_options(command("grade", "grade_commands:grade", "grade; this runs the students' code"))
-    _mark_options(command("mark", "grade_commands:mark", "add your marks, and write the upload"))
-    term_command.add_arguments(command("term", "term_command:run", "combine several chapters"))
-    export = command("export", "handout_commands:export", "write solved sources for nbgrader")
+    _handout_options(command("handout", "commands.handout:handout", "write student notebooks"))
+    _grade_options(command("grade", "commands.grade:grade", "grade; this runs the students' code"))
+    _mark_options(command("mark", "commands.grade:mark", "add your marks, and write the upload"))
+    term.add_arguments(command("term", "commands.term:run", "combine several chapters"))
+    export = command("export", "commands.handout:export", "write solved sources for nbgrader")
     export.add_argument("chapters", nargs="+", help=f"{CHAPTER_HELP}; or 'all'")
     export.add_argument("-o", "--out", type=Path, default="source", help="default: source")
     return parser

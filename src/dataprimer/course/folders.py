@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from dataprimer.course.choices import CHOICES_FILE, apply_choices
+from dataprimer.course.intake.choices import CHOICES_FILE, apply_choices
 from dataprimer.course.marks import MARKS_FILE, apply_marks
 from dataprimer.course.results import Results
 from dataprimer.course.roster import read_roster

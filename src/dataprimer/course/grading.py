@@ -11,16 +11,16 @@ from multiprocessing.pool import ThreadPool
 
 from tqdm import tqdm
 
-from dataprimer.course.attempts import Attempt, list_attempts
-from dataprimer.course.personal import Verdict, choose_datasets
-from dataprimer.course.restore import Template, Work
+from dataprimer.course.execution.restore import Template, Work
+from dataprimer.course.execution.running import Limits
+from dataprimer.course.execution.scoring import grade_work
+from dataprimer.course.intake.attempts import Attempt, list_attempts
+from dataprimer.course.intake.submissions import Submission
+from dataprimer.course.personal.verdicts import Verdict, choose_datasets
+from dataprimer.course.reporting.similarity import flag_similar
 from dataprimer.course.results import FIRST_ENTRY, Question, Results, Row, Score
 from dataprimer.course.roster import Student
-from dataprimer.course.running import Limits
-from dataprimer.course.scoring import grade_work
-from dataprimer.course.similarity import flag_similar
 from dataprimer.course.source import Assignment, CourseError
-from dataprimer.course.submissions import Submission
 
 
 def grade_class(

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import nbformat
 
-from dataprimer.course.copies import make_copy
 from dataprimer.course.datafiles import grading_files, handout_files
 from dataprimer.course.notebooks import handout, nbgrader_source
+from dataprimer.course.personal.copies import make_copy
 from dataprimer.course.roster import Student
 from dataprimer.course.source import Assignment, CourseError
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from dataprimer.course.anonymity import anonymous
+from dataprimer.course.reporting.anonymity import anonymous
 from dataprimer.course.results import FIRST_ENTRY, Results, Row, Score
 from dataprimer.course.source import CourseError
 from dataprimer.course.tables import read_table, write_table

@@ -18,7 +18,7 @@ from nbgrader.preprocessors import (
 )
 
 from dataprimer.course.packing import pack
-from dataprimer.course.planting import Case, plant_case
+from dataprimer.course.personal.planting import Case, plant_case
 from dataprimer.course.source import Assignment, Cell, Exercise
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}

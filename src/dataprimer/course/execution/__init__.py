@@ -1,0 +1,1 @@
+"""Running one notebook under limits, and scoring its exercises."""

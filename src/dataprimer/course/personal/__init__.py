@@ -1,0 +1,1 @@
+"""Personal exercises: a dataset for each student, with a planted truth."""

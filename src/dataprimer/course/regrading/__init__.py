@@ -1,0 +1,1 @@
+"""Carrying an instructor's marks from earlier gradings into a new one."""

@@ -1,0 +1,135 @@
+"""Carrying marks into a new grading. A mark follows its student and the answer that earned it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from dataprimer.course.marks import TOTAL, Mark, flag_change, member_key
+from dataprimer.course.regrading.earlier import Grading
+from dataprimer.course.results import FIRST_ENTRY, Results, Row
+from dataprimer.course.roster import RosterIndex, Student
+
+Person = tuple[str, str]
+
+
+@dataclass
+class Carried:
+    """`marks` includes a blank one, with a note, for each answer that has changed."""
+
+    marks: dict[tuple[int, int, str], Mark] = field(default_factory=dict)
+    left_behind: list[str] = field(default_factory=list)
+
+
+def carry_marks(gradings: list[Grading], results: Results) -> Carried:
+    """`gradings` has the latest first. Rows of `results` learn their earlier entries and flags."""
+    carried = Carried()
+    entries = results.by_entry()
+    # A grading that took over a sheet speaks for it: a mark deleted there must not come back.
+    spoken_for: set[tuple[str, int]] = set()
+    for grading in gradings:
+        old_entries = grading.results.by_entry()
+        heirs = _link(grading.results, results)
+        for mark in grading.marks:
+            old = next(r for r in old_entries[mark.entry] if mark.member in {"", member_key(r)})
+            moved = [_move(mark, old, entries[entry]) for entry in heirs[mark.entry]]
+            if not any(moved) and old.counts:
+                what = f"exercise {mark.exercise}" if mark.exercise else "total"
+                carried.left_behind.append(f"{old.student}, {what}, in {grading.folder}")
+            for new in filter(None, moved):
+                if (grading.sheet, new.entry) not in spoken_for:
+                    _add(carried.marks, new, entries[new.entry], is_current=old.counts)
+        for entry, new_entries in heirs.items():
+            if old_entries[entry][0].file or not any(entries[e][0].file for e in new_entries):
+                spoken_for |= {(s, e) for s in grading.results.seen_sheets for e in new_entries}
+    for mark in carried.marks.values():
+        if mark.note:
+            for row in entries[mark.entry]:
+                flag_change(row, mark.exercise)
+    return carried
+
+
+def _move(mark: Mark, old: Row, rows: list[Row]) -> Mark | None:
+    if mark.member:
+        member = RosterIndex([Student(*_person(row)) for row in rows]).find(*_person(old))
+        rows = [row for row in rows if member and _person(row) == (member.name, member.id)]
+    if not rows:
+        return None
+    new = replace(mark, entry=rows[0].entry, member=member_key(rows[0]) if mark.member else "")
+    if mark.exercise not in _changes(old, rows[0]):
+        return new
+    had = " ".join(filter(None, ["" if mark.points is None else f"{mark.points:g}", mark.comment]))
+    note = f"This has changed since it was marked. It had: {had}"
+    return replace(new, points=None, comment="", note=note)
+
+
+def _add(marks: dict, mark: Mark, rows: list[Row], *, is_current: bool) -> None:
+    if mark.note and not (is_current and rows[0].counts):
+        return
+    held = marks.setdefault(mark.place, mark)
+    if held.note and not mark.note:
+        marks[mark.place] = mark
+    elif not mark.note and None not in {held.points, mark.points} and held.points != mark.points:
+        what = f"Exercise {mark.exercise}" if mark.exercise else "The total"
+        for row in rows:
+            row.flag(
+                f"{what} was marked {mark.points:g} in one earlier grading and {held.points:g} "
+                "in a later one, which was kept."
+            )
+
+
+def _link(old: Results, new: Results) -> dict[int, set[int]]:
+    """For each old entry, the new entries with that work, or with its student's later work."""
+    entries = new.by_entry()
+    by_file: dict[str, list[Row]] = defaultdict(list)
+    by_person: dict[Person, list[Row]] = defaultdict(list)
+    for row in new.rows:
+        by_file[row.file].append(row)
+        by_person[_person(row)].append(row)
+    index = RosterIndex([Student(*person) for person in by_person])
+    unchanged = {row.entry for row in old.rows if row.entry >= FIRST_ENTRY} & entries.keys()
+    unchanged_files = {row.file for row in old.rows if row.file} & by_file.keys()
+    heirs: dict[int, set[int]] = defaultdict(set)
+    for row in old.rows:
+        if row.entry in unchanged:
+            same = entries[row.entry]
+        else:
+            same = [each for each in by_file[row.file] if row.file and each.entry not in unchanged]
+        people = {_person(each) for each in same} or {_find_person(row, by_person, index)}
+        later = [
+            each
+            for person in people
+            for each in by_person.get(person, [])
+            if each.entry not in unchanged and not (same and each.file in unchanged_files)
+        ]
+        heirs[row.entry] |= {each.entry for each in same + later}
+        for heir in (each for entry in heirs[row.entry] for each in entries[entry]):
+            changes = _changes(row, heir)
+            for entry, changed in [(str(row.entry), []), *row.earlier.items()]:
+                if entry != str(heir.entry):
+                    heir.earlier.setdefault(entry, sorted({*changed, *changes}))
+    return heirs
+
+
+def _find_person(row: Row, people: dict[Person, list[Row]], index: RosterIndex) -> Person:
+    found = None if _person(row) in people else index.find(*_person(row))
+    is_namesake = found and found.id and row.student_id and found.id != row.student_id
+    return (found.name, found.id) if found and not is_namesake else _person(row)
+
+
+def _changes(old: Row, new: Row) -> list[int]:
+    """The exercises whose answers differ, with the total if any does."""
+    if old.digest and old.digest == new.digest:
+        return []
+    if old.scores and new.scores:
+        pairs = enumerate(zip(old.scores, new.scores, strict=False), start=1)
+        changed = [number for number, (a, b) in pairs if a.answer != b.answer]
+        changed += range(len(new.scores) + 1, len(old.scores) + 1)
+        return [TOTAL, *changed] if changed else []
+    if not old.scores and not new.scores and not old.digest and old.file == new.file:
+        return []
+    return list(range(max(len(old.scores), len(new.scores)) + 1))
+
+
+def _person(row: Row) -> Person:
+    return row.student, row.student_id

@@ -1,0 +1,1 @@
+"""The gradebook, and the pages that instructors and students read."""

@@ -1,0 +1,102 @@
+"""Which results may leave the grades folder, and whose they are on a platform's class list."""
+
+from __future__ import annotations
+
+import io
+from collections import defaultdict
+from dataclasses import dataclass
+
+from dataprimer.course.intake import doubts
+from dataprimer.course.intake.labels import read_export
+from dataprimer.course.intake.owners import Matcher
+from dataprimer.course.platforms import canvas, moodle
+from dataprimer.course.platforms.model import File, Label
+from dataprimer.course.results import Results, Row
+from dataprimer.course.roster import RosterIndex, Student
+from dataprimer.course.tables import column_key
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """`waiting` says why there is no `total`."""
+
+    row: Row
+    total: float | None
+    waiting: str = ""
+
+
+def outgoing(results: Results) -> list[Outgoing]:
+    """One for each student, and for each name that is nobody's."""
+    held = set(map(id, doubts.held_back(results)))
+    found = []
+    for standing in results.standings():
+        row = standing.row
+        if column_key(row.student) in canvas.TEST_STUDENT:  # format 1 gave it a row
+            continue
+        if doubts.is_nobodys(row) or _is_misplaced(row):
+            found.append(Outgoing(row, None, "it is not known whose file this is"))
+        elif id(row) in held:
+            found.append(Outgoing(row, None, "an unclaimed file may be theirs"))
+        elif standing.total is None:
+            found.append(Outgoing(row, None, f"their total waits for {standing.waiting}"))
+        else:
+            found.append(Outgoing(row, standing.total))
+    return found
+
+
+def place(
+    items: list[Outgoing], students: list[Student]
+) -> tuple[dict[Student, Outgoing], list[Outgoing]]:
+    """Each listed student's result, and the results that are nobody's on the list."""
+    listed = {(student.name, student.id): student for student in students}
+    emails = {student.email: student for student in students if student.email}
+    labels = [_own_label(item.row) for item in items]
+    owners = Matcher(labels, students).owners()
+    found: dict[Student, list[Outgoing]] = defaultdict(list)
+    strays = []
+    for item, label in zip(items, labels, strict=True):
+        row = item.row
+        same = listed.get((row.student, row.student_id)) or emails.get(row.origin.get("email", ""))
+        theirs = [same] if same else owners[label].students
+        if doubts.is_nobodys(row) or not theirs:
+            strays.append(item)
+        else:
+            for student in theirs:
+                found[student].append(item)
+    placed = {
+        student: its[0] if len(its) == 1 else Outgoing(its[0].row, None, "they have two results")
+        for student, its in found.items()
+    }
+    if any(item.row.file for item in strays):
+        for student, item in placed.items():
+            if not item.row.file and item.row.given_total is None:
+                placed[student] = Outgoing(item.row, None, "an unclaimed file may be theirs")
+    return placed, strays
+
+
+def file_label(row: Row) -> Label | None:
+    """What a platform's name for the row's file says, without the rest of the download."""
+    for part in row.file.split("/"):
+        if not part.endswith(".yml") and (
+            label := read_export({part: [File((part,), io.BytesIO)]})
+        ):
+            return label[part]
+    return None
+
+
+def _own_label(row: Row) -> Label:
+    """A row that was graded without a roster still bears the name that the platform gave it."""
+    label = file_label(row)
+    if label and (label.name, label.id) == (row.student, row.student_id):
+        return label
+    is_own_id = row.student_id == row.origin.get("id")
+    platform = row.origin.get("platform", "") if is_own_id else ""
+    return Label(row.student, row.student_id, platform)
+
+
+def _is_misplaced(row: Row) -> bool:
+    """Format 1 took a Moodle group's number for that of a participant."""
+    label = None if row.origin else file_label(row)
+    if not label or label.platform != moodle.NAME or label.is_anonymous:
+        return False
+    return not RosterIndex([Student(row.student, row.student_id)]).find(label.name, label.id)

@@ -1,0 +1,1 @@
+"""Combining several chapters' marks."""

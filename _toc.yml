@@ -6,6 +6,9 @@ parts:
       - file: book/which-chapter
       - file: book/gallery
       - file: book/instructors
+        sections:
+          - file: book/platforms
+          - file: book/grading
   - caption: Foundations
     chapters:
       - file: book/data-types

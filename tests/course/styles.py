@@ -1,7 +1,7 @@
 """Model-written answers in many styles, for measuring how well copies are told from chance.
 
 In a recipe, `<<a|b>>` is a choice that each student makes alone, the earlier options more often.
-`UNUSUAL` holds the answers that get copied. The thresholds were set on the exercises in `TUNING`.
+`UNUSUAL` holds the answers that get copied. The thresholds were set on these exercises.
 """
 
 import re
@@ -330,8 +330,6 @@ WRITTEN = {
         "years. Keep a later group of different people aside until the very end.",
     ],
 }
-TUNING = [("bias-variance", 1), ("bias-variance", 4), ("splits", 5), ("splits", 7)]
-TUNING += [("bias-variance", 6)]
 
 
 def independent_code(key, random):

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from dataprimer.course.reporting.anonymity import anonymous
+from dataprimer.course.reporting.anonymity import anonymous, class_names
 from dataprimer.course.results import Row
 
 
@@ -23,6 +23,14 @@ from dataprimer.course.results import Row
         ("王伟", "王伟\n有泄漏。", "@\n有泄漏。"),
         ("王小伟", "我是王小伟，有泄漏。", "我是@，有泄漏。"),
         ("Will Mark", "I will mark it.\nThanks, Will", "I will mark it.\nThanks, @"),
+        ("Иван Петров", "Это утечка.\n\nС уважением, Иван", "Это утечка.\n\nС уважением, @"),
+        ("Ana Silva", "It leaks. Viele Grüße, Ana", "It leaks. Viele Grüße, @"),
+        ("Max Best", "It leaks.\nMax\n(Tuesday lab)", "It leaks.\n@\n(Tuesday lab)"),
+        ("José Cruz", "Answer (José):\nIt leaks.", "Answer (@):\nIt leaks."),
+        ("Ana Silva", "Hi, Ana here. It leaks.", "Hi, @ here. It leaks."),
+        ("Ana Silva", "Hello! This is Ana. It leaks.", "Hello! This is @. It leaks."),
+        ("Ana Ruiz", "**Ana's answer:** it leaks.", "**@'s answer:** it leaks."),
+        ("Ana Silva", "Ana: it leaks.", "@: it leaks."),
         ("Li Wei", "Name: Li\nLi et al. agree.", "Name: @\nLi et al. agree."),
     ],
 )
@@ -61,8 +69,25 @@ def test_every_member_of_a_group_is_hidden():
     assert hidden == "(name hidden)\nIt leaks.\nBy (name hidden) and (name hidden)"
 
 
-@pytest.mark.parametrize("piece", ["a", "a.", "a@", "will ", "Will Mark ", "id ", " ", "-"])
+@pytest.mark.parametrize("piece", ["a", "a.", "a@", "will ", "Will Mark ", "id ", "A ", " ", "-"])
 def test_a_long_answer_stays_quick(piece):
     start = time.process_time()
-    assert anonymous(piece * 20_000, [Row("Will Mark", "5")])
+    rows = [Row("Will Mark", "5")]
+    assert anonymous(piece * 20_000, rows, class_names(rows))
     assert time.process_time() - start < 3
+
+
+@pytest.mark.parametrize(
+    "text", ["Max: 0.9", "This is Max pooling.", "Mark here the rows.", "Use kappa (Cohen) here."]
+)
+def test_an_opening_that_is_no_signature_stays(text):
+    assert anonymous(text, [Row("Max Mark Cohen")]) == text
+
+
+def test_only_the_full_names_of_classmates_are_hidden():
+    names = ["Nair, Priya Devi", "José de la Cruz", "Will Mark", "Wilson", "Li Wei"]
+    classmates = class_names(map(Row, names))
+    ordinary = "We will mark it. Will, Mark and Wilson agree. De La Salle.\nPriya"
+    text = f"With Priya Nair, Jose de la Cruz and Wei Li. {ordinary}"
+    expected = f"With @, @ and @. {ordinary}".replace("@", "(name hidden)")
+    assert anonymous(text, [Row("Ana Silva")], classmates) == expected

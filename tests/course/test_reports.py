@@ -102,7 +102,7 @@ def test_the_marking_page_has_each_entry_once_in_order_without_names(tmp_path):
     rows = [
         student("Ana Silva", answer=signed, entry=30000000, group="Owls"),
         student("Ben Li", answer=signed, entry=30000000, group="Owls"),
-        student("Cy Young", entry=20000000),
+        student("Cy Young", answer="Ana Silva helped me.", entry=20000000),
         student("Cy Young", entry=10000000, status="superseded"),
         Row("Di", status="missing"),
     ]
@@ -127,7 +127,7 @@ def test_the_spread_counts_each_student_once_and_says_who_is_left_out():
     assert [bar for bar in found.spread.bars if bar[1]] == [(n, 1) for n in range(6, 11)]
     assert list(found.left_out.values()) == [1] * 5
     hardest = found.exercises[0]
-    assert (hardest.question.number, hardest.full, hardest.n_unmarked) == (3, 0.2, 1)
+    assert (hardest.question.number, hardest.n_full, hardest.n_unmarked) == (3, 1, 1)
 
 
 def test_unmarked_answers_are_not_zeros():
@@ -136,7 +136,8 @@ def test_unmarked_answers_are_not_zeros():
     found = report(student("Ana"), student("Ben", 2, 0), blank)
     assert (found.spread.out_of, found.spread.quartiles[1]) == (6, 2)
     assert [each.question.number for each in found.exercises] == [2, 1, 3]
-    assert (found.exercises[2].mean, found.exercises[2].attempted) == (None, 2 / 3)
+    written = found.exercises[2]
+    assert (written.mean, written.n_attempted, written.n_students) == (None, 2, 3)
 
 
 def test_mistakes_are_counted_without_a_students_own_values():
@@ -171,3 +172,23 @@ def test_the_smallest_classes_get_a_report_without_names(tmp_path, rows):
     page = words(tmp_path / "class-report.html")
     assert "Ana" not in page
     assert ("median is 7 of 10" if rows and rows[0].scores else "no finished marks") in page
+
+
+@pytest.mark.parametrize("answer", ["![](attachment:a.png)", '<IMG src="a.png">', "No picture!"])
+def test_the_marker_is_told_of_a_picture_that_is_not_shown(tmp_path, answer):
+    write_marking_page(Results("Sums", QUESTIONS, [student("Ana", answer=answer)]), tmp_path / "p")
+    assert ("which is not shown" in words(tmp_path / "p")) == ("png" in answer)
+
+
+def test_each_exercise_says_how_many_students_it_covers(tmp_path):
+    rows = [student("Ana", written=4), student("Ben", 0, written=1), Row("Cy", given_total=5)]
+    write_reports(Results("Sums", QUESTIONS, rows), tmp_path)
+    page = words(tmp_path / "class-report.html")
+    assert "For 3 students" in page
+    assert "2 of 2 students attempted it, and 1 earned full marks. The mean is 2.5 of 4." in page
+
+
+def test_a_message_shows_names_as_code_and_values_as_typed(tmp_path):
+    row = student("Ana", second=0)
+    row.scores[1].message = "`<x>` should be 9, but yours is '*<b>*'."
+    assert "<x> should be 9, but yours is '*<b>*'." in feedback(tmp_path, row)

@@ -1,6 +1,7 @@
 import random
 import time
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
@@ -8,6 +9,7 @@ from dataprimer.course.reporting.similarity import flag_similar
 from dataprimer.course.results import Question, Results, Row, Score
 from dataprimer.course.source import load_assignment
 from tests.course import styles
+from tests.course.held_out import HELD_OUT
 
 CODE, DEBUG, PROSE, PERSONAL = ("splits", 4), ("splits", 5), ("splits", 6), ("splits", 7)
 COPIED = styles.UNUSUAL[CODE][0]
@@ -83,8 +85,8 @@ def test_the_model_answer_is_noted_only_if_it_is_long():
     assert not compare(short, [exercise(short).text("answer")])[0].similar
 
 
-def test_what_most_of_a_class_shares_is_only_noted():
-    rows = compare(CODE, [COPIED] * 3 + others(CODE, 2))
+def test_what_most_of_a_large_class_shares_is_only_noted():
+    rows = compare(CODE, [COPIED] * 9 + others(CODE, 3))
     assert rows[0].similar == ["Exercise 1 is nearly the same as most of the class's work."]
     assert not flagged(rows)
 
@@ -122,3 +124,15 @@ def test_a_large_class_takes_seconds_and_notes_stay_short(n_copies, n_changed):
     assert [bool(row.similar) for row in rows] == [i < n_copies for i in range(2000)]
     assert len(flagged(rows)) == (900 if n_copies == 900 else 0)
     assert max(len(" ".join(row.similar)) for row in rows) < 100
+
+
+@pytest.mark.parametrize("key", [CODE, PROSE])
+@pytest.mark.parametrize(("ring", "size"), [(2, 2), (2, 3), (3, 3), (3, 4), (6, 10), (8, 10)])
+def test_a_ring_is_flagged_even_if_it_is_most_of_a_small_class(key, ring, size):
+    copied, *honest = styles.WRITTEN[key] if key == PROSE else [COPIED, *others(key)]
+    assert flagged(compare(key, [copied] * ring + honest[: size - ring])) == list(range(ring))
+
+
+@pytest.mark.parametrize("key", HELD_OUT)
+def test_no_two_honest_answers_are_flagged_as_a_class_of_two(key):
+    assert not any(flagged(compare(key, pair)) for pair in combinations(HELD_OUT[key], 2))

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from dataprimer.course.results import Row
 from dataprimer.course.spelling import plain_words, unaccented
 
+#: The sorted words of each full name in a class.
+ClassNames = frozenset[tuple[str, ...]]
+
 HIDDEN = "(name hidden)"
 LONGEST_NAME = 5  # words
 WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])+")
-ORDINARY_WORD = re.compile(r"\b(?!id\b|student\b)[^\W\d_]+\b", re.IGNORECASE)
+ORDINARY_TEXT = re.compile(r"\b(?!id\b|student\b)[^\W\d_]+\b|[:=] ?\d+[.%]", re.IGNORECASE)
 BETWEEN_NAMES = re.compile(r"[,.]?[ \xa0]{1,3}|[-.'’]")
+NAME = re.compile(rf"{WORD.pattern}(?:[ \xa0'’-]{WORD.pattern})+")
 EMAIL = re.compile(r"(?<![\w.+-])([\w.+-]+)@[\w-]+(?:\.[\w-]+)+")
 UNSPACED_NAME = re.compile(r"[\u3040-\u9fff\uac00-\ud7a3](?: ?[\u3040-\u9fff\uac00-\ud7a3])+")
 INTRODUCTION = re.compile(
@@ -21,17 +25,35 @@ INTRODUCTION = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 FAREWELL = re.compile(
-    r"(?:[.!?]\s+-?|—|–|--|~|\b(?:thanks|thank you|regards|cheers|sincerely|best,),?)[\s*_(]*\Z",
+    r"(?:[.!?]\s+-?|—|–|--|~|\b(?:thanks|thank you|regards|cheers|sincerely|best,),?"
+    r"|(?:\n|[.!?] )\w+(?: \w+){0,2},)[\s*_(]*\Z",  # a few words and a comma, in any language
     re.IGNORECASE,
 )
+#: What stands before and after a first name that opens an answer.
+OPENINGS = [
+    (re.compile(before + r"\Z", re.IGNORECASE), re.compile(after, re.IGNORECASE))
+    for before, after in [
+        (r"\A[\W_]*(?:(?:hi|hello)\W+)?", r"[*_]*(?: here[,.:!]|['’]s answer|(?::| [-–—]) \D)"),
+        (r"\A[\W_]*(?:(?:hi|hello)\W+)?this is ", r"[,.!]"),
+        (r"\A[\W_]*(?:\w+ ){1,3}\(", r"\)[*_:]*(?:\n|:)"),
+    ]
+]
 ID_LABEL = r"\b(?:id|student (?:number|no)|matriculation number)\b(?: is)?[ \t*_.:#]{0,6}"
 
 
-def anonymous(text: str, rows: Sequence[Row]) -> str:
+def class_names(rows: Iterable[Row]) -> ClassNames:
+    """Each name, whole and as its first word with one other, since people leave some out."""
+    names = [plain_words(row.student) for row in rows if not row.is_unclaimed]
+    pairs = [[name[0], word] for name in names for word in name[1:] if len(word) > 2]
+    return frozenset(tuple(sorted(name)) for name in names + pairs)
+
+
+def anonymous(text: str, rows: Sequence[Row], classmates: ClassNames = frozenset()) -> str:
     """`text` without the names and ids of `rows`, the students who handed it in.
 
     A full name is hidden wherever it is written as a name. Part of one, such as "Mark" or "Will",
-    and a short id are hidden only where they stand as a signature.
+    and a short id are hidden only where they stand as a signature. Of `classmates`, whom an answer
+    may thank, only full names are hidden.
     """
     names = [words for row in rows if (words := plain_words(row.student))]
     ids = [row.student_id for row in rows if row.student_id]
@@ -45,14 +67,34 @@ def anonymous(text: str, rows: Sequence[Row]) -> str:
     for row in rows:
         if UNSPACED_NAME.fullmatch(row.student):
             text = re.sub(" ?".join(row.student.replace(" ", "")), HIDDEN, text)
-    pieces, position = [], 0
-    for start, end in _signatures(text, names, groups):
-        pieces += [text[position:start], HIDDEN]
-        position = end
-    text = "".join([*pieces, text[position:]])
+    text = _hide(text, _signatures(text, names, groups))
+    text = _hide(text, _mentions(text, classmates))
     for identifier in ids:
         text = _hide_id(text, identifier)
     return text
+
+
+def _hide(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    pieces, position = [], 0
+    for start, end in spans:
+        pieces += [text[position:start], HIDDEN]
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+def _mentions(text: str, classmates: ClassNames) -> Iterator[tuple[int, int]]:
+    found = list(WORD.finditer(text)) if classmates else []
+    hidden_to = 0
+    for first, word in enumerate(found):
+        if word.start() < hidden_to or word[0].islower():
+            continue
+        for last in reversed(found[first + 1 : first + LONGEST_NAME]):
+            name = text[word.start() : last.end()]
+            if last[0].islower() or not NAME.fullmatch(name):
+                continue
+            if tuple(sorted(plain_words(name))) in classmates:
+                yield word.start(), (hidden_to := last.end())
+                break
 
 
 def _signatures(text: str, names: list[list[str]], groups: set[str]) -> Iterator[tuple[int, int]]:
@@ -109,15 +151,21 @@ def _is_part(run: list[str], name: list[str]) -> bool:
 def _is_signed(text: str, start: int, end: int, is_full: bool) -> bool:
     before, after = text[max(0, start - 80) : start], text[end : end + 80]
     opens_line = not WORD.search(before.rpartition("\n")[2])
-    ends_line = not ORDINARY_WORD.search(after.partition("\n")[0])
+    ends_line = not ORDINARY_TEXT.search(after.partition("\n")[0])
     if is_full and (opens_line or ends_line):
         return True
     if (is_full or ends_line or not text[start].islower()) and INTRODUCTION.search(before):
         return True
     is_first = start < 80 and not WORD.search(before)
-    is_last = len(text) - end < 80 and not ORDINARY_WORD.search(after)
+    is_last = len(text) - end < 80 and not ORDINARY_TEXT.search(after)
     is_alone = opens_line and not WORD.search(after.partition("\n")[0])
+    if not text[start].islower() and (is_alone or (start < 80 and _is_opening(before, after))):
+        return True
     return (is_first and is_alone) or (is_last and (opens_line or bool(FAREWELL.search(before))))
+
+
+def _is_opening(before: str, after: str) -> bool:
+    return any(left.search(before) and right.match(after) for left, right in OPENINGS)
 
 
 def _hide_id(text: str, identifier: str) -> str:

@@ -35,13 +35,14 @@ class Spread:
 
 @dataclass(frozen=True)
 class ExerciseSummary:
-    """`mean` and `full` are over the marked, and None while half or more of the answers wait."""
+    """`mean` is over the marked, and None while half or more of the answers wait."""
 
     question: Question
-    attempted: float
+    n_students: int
+    n_attempted: int
     n_unmarked: int
     mean: float | None
-    full: float | None
+    n_full: int
     mistakes: list[tuple[str, int]]
     n_other_mistakes: int
 
@@ -130,10 +131,11 @@ def _summarise(question: Question, answers: list[tuple[Row, Score]]) -> Exercise
     )
     return ExerciseSummary(
         question,
-        attempted=n_attempted / len(answers),
+        n_students=len(answers),
+        n_attempted=n_attempted,
         n_unmarked=n_unmarked,
         mean=statistics.fmean(marks) if is_marked else None,
-        full=marks.count(question.points) / len(marks) if is_marked else None,
+        n_full=marks.count(question.points),
         mistakes=mistakes[:MISTAKES_SHOWN],
         n_other_mistakes=sum(count for _, count in mistakes[MISTAKES_SHOWN:]),
     )

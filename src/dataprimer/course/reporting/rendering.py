@@ -27,7 +27,8 @@ SET_ASIDE = re.compile(
     | \\\\\[ (?P<bracketed> [\s\S]{1,3000}? ) \\\\\]
     | \\\\\( (?P<parenthesised> .{1,3000}? ) \\\\\)
     | (?<![\d$]) \$ (?:
-          (?P<inline> (?!\s) (?:\\.|[^$\\\n`]|\n(?!\s*\n))+ (?<!\s) )
+          (?P<inline> (?!\s | \d[^\s$\\]*[ ][a-z]{2})  # "$10 each" is money
+                      (?:\\.|[^$\\\n`]|\n(?!\s*\n))+ (?<!\s) )
         | [ ] (?P<spaced> (?![\d.,]+[ ]+[a-zA-Z]{2}) (?:\\.|[^$\\\n`])+ ) (?=\$(?![ ]?\d))
       ) \$ (?!\d)
     | (?P<escaped> \\[$`] )
@@ -35,6 +36,7 @@ SET_ASIDE = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+WIDE = ' class="wide"'
 PLACEHOLDER = re.compile("\ue000(\\d+)\ue001")
 
 
@@ -58,6 +60,11 @@ def render(text: str) -> Markup:
     if letters(source) - letters("".join(map(_shown, tokens))):
         return as_typed
     return Markup(_put_back(_write(tokens), aside))
+
+
+def with_code(message: str) -> Markup:
+    """A check's message quotes the student's values, so only its `names` are formatted."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(message)))
 
 
 @cache
@@ -89,7 +96,8 @@ def _write_token(token: Token) -> str:
     if token.type.startswith("heading"):  # an answer's headings must not pass for the page's
         return "<p><strong>" if token.nesting > 0 else "</strong></p>"
     if token.type == "list_item_open" and token.info:
-        return f'<li value="{int(token.info)}">'
+        fits_margin = len(token.info) < 3
+        return f'<li value="{int(token.info)}"{"" if fits_margin else WIDE}>'
     return f"</{token.tag}>" if token.nesting < 0 else f"<{token.tag}>"
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader
 
-from dataprimer.course.reporting.anonymity import anonymous
+from dataprimer.course.reporting.anonymity import anonymous, class_names
 from dataprimer.course.reporting.class_report import class_report
-from dataprimer.course.reporting.rendering import render
+from dataprimer.course.reporting.rendering import render, with_code
 from dataprimer.course.results import Results, Row
 from dataprimer.course.tables import write_table
 
@@ -21,7 +21,13 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters |= {"markdown": render, "number": "{:g}".format, "percent": "{:.0%}".format}
+TEMPLATES.filters |= {
+    "markdown": render,
+    "with_code": with_code,
+    "number": "{:g}".format,
+    "percent": "{:.0%}".format,
+}
+TEMPLATES.tests["illustrated"] = re.compile(r"!\[[^\[\]]*\]\(|<img\b", re.IGNORECASE).search
 #: What a student is told about a file that was not run, when there is no notice for them.
 NOT_RUN = {
     "missing": "No file from you was among those that were downloaded for grading.",
@@ -62,9 +68,10 @@ def write_marking_page(results: Results, path: Path) -> None:
     for row in sorted(results.rows, key=lambda row: row.entry):
         if row.counts and row.scores:
             entries.setdefault(row.entry, []).append(row)
+    classmates = class_names(results.rows)
     answers = {
         question: [
-            (entry, anonymous(answer, rows))
+            (entry, anonymous(answer, rows, classmates))
             for entry, rows in entries.items()
             if (answer := rows[0].scores[question.number - 1].answer)
         ]

@@ -13,7 +13,9 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from dataprimer.course.linking import Links, link_by_keys
+from scipy.cluster.hierarchy import DisjointSet
+
+from dataprimer.course.linking import linked
 from dataprimer.course.reporting.phrases import Phrases, code_phrases, prose_phrases
 from dataprimer.course.results import Results, Row
 from dataprimer.course.source import Assignment, Cell, Exercise
@@ -24,18 +26,20 @@ class Bar:
     """A match needs this many `phrases`, and this `share` of the shorter answer's.
 
     A phrase is still rare if `others` students, plus `RARE` of the rest of the class, use it.
+    The fewer students are outside a match, the less that says, so up to `extra` more are needed.
     """
 
     phrases: int
     share: float
     others: int
+    extra: int
 
 
-PROSE, CODE = Bar(15, 0.5, 2), Bar(45, 0.8, 0)
+PROSE, CODE = Bar(15, 0.5, 2, 0), Bar(45, 0.8, 0, 15)
 MODEL_SHARE = 0.9
 RARE = 0.02
 LONGER_SHARE = 0.25  # a short, stock answer is not a copy of each long one that holds it
-FEW = 6  # code that more students share is probably just the natural way
+LARGEST_RING = 8  # what more students share is probably the natural way, or came from a lecture
 CANDIDATES = 30  # each answer is compared with this many others, so time grows with the class
 NAMED = 2
 
@@ -52,8 +56,7 @@ class Answer:
 def flag_similar(results: Results, assignment: Assignment) -> None:
     """Fill in each row's `similar`, and flag the rows that have a distinctive match."""
     rows = [row for row in results.rows if row.counts and row.scores]
-    links = link_by_keys([_identities(row) for row in rows])
-    authors = [links.root(position) for position in range(len(rows))]
+    authors = linked([_identities(row) for row in rows])
     findings: dict[tuple[int, str, bool], list[int]] = {}
     for exercise in assignment.exercises[: len(results.questions)]:
         for row, likeness, is_flagged in _compare(exercise, assignment.preamble, rows, authors):
@@ -105,7 +108,7 @@ def _compare(
         size = len({answer.author for answer in match})
         if size < 2:
             continue
-        if class_size >= 3 and size > class_size / 2:
+        if size > max(LARGEST_RING, class_size / 2):
             for answer in match:
                 if len(answer.phrases & common) >= bar.share * len(answer.phrases):
                     yield answer.row, "most of the class's work", False
@@ -115,10 +118,11 @@ def _compare(
             for phrase, inside in _count_authors(match).items()
             if inside > 1 and users[phrase] - inside <= bar.others + RARE * (class_size - size)
         } - foreseen
-        alike = [answer for answer in match if len(answer.phrases & distinctive) >= bar.phrases]
+        needed = bar.phrases + bar.extra // (class_size - size + 1)
+        alike = [answer for answer in match if len(answer.phrases & distinctive) >= needed]
         names = {answer.author: answer.row.group or answer.row.student for answer in alike}
         if len(names) > 1:
-            is_flagged = size <= FEW or exercise.is_written
+            is_flagged = size <= LARGEST_RING or exercise.is_written
             yield from ((each.row, _others(names, each.author), is_flagged) for each in alike)
 
 
@@ -148,7 +152,7 @@ def _matches(answers: list[Answer], bar: Bar) -> list[list[Answer]]:
     for position, phrases in enumerate(versions):
         for phrase in phrases:
             holders.setdefault(phrase, []).append(position)
-    links = Links(len(versions))
+    links = DisjointSet(range(len(versions)))
     for position, phrases in enumerate(versions):
         # Whoever shares an answer's rarest phrases is the likeliest to match it.
         candidates: set[int] = set()
@@ -157,12 +161,13 @@ def _matches(answers: list[Answer], bar: Bar) -> list[list[Answer]]:
             if len(candidates) >= CANDIDATES:
                 break
         for other in candidates:
-            if links.root(other) != links.root(position):
+            if not links.connected(other, position):
                 shorter, longer = sorted([len(phrases), len(versions[other])])
                 needed = max(bar.phrases, bar.share * shorter, LONGER_SHARE * longer)
                 if len(phrases & versions[other]) >= needed:
-                    links.join(position, other)
-    return [[answer for i in group for answer in copies[versions[i]]] for group in links.groups()]
+                    links.merge(position, other)
+    groups = map(sorted, links.subsets())
+    return [[answer for i in group for answer in copies[versions[i]]] for group in groups]
 
 
 def _others(names: dict[int, str], author: int) -> str:

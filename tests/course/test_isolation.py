@@ -14,6 +14,8 @@ from dataprimer.course.source import load_assignment, parse_assignment
 from tests.course.sample import CELLS, DOUBLE, answered, source_text
 
 TOTAL = "def total(values):\n    return sum(values)"
+WARNS = "def total(values):\n    warnings.warn('Careful.')\n    return sum(values)"
+IN_PARALLEL = "sum(Parallel(200)(delayed(abs)(v) for v in values))"
 THIRD = [
     ("markdown", None, "## Exercise 3: Total\n\n*Core, implement, 3 points, 2 minutes*"),
     ("code", None, "roots = [math.sqrt(n) for n in squares]"),
@@ -28,6 +30,7 @@ THIRD = [
 SET_UP = ("code", None, f"import math\n{CELLS[1][2]}\nsquares = [1, 4, 9]")
 SECOND = [*CELLS[7:11], ("code", "hidden", f"add = -7\n{CELLS[11][2]}")]
 ASSIGNMENT = parse_assignment("sums", source_text([CELLS[0], SET_UP, *CELLS[2:7], *SECOND, *THIRD]))
+BLANK = handout(ASSIGNMENT).cells[-2].source
 
 
 def grade(assignment, answers, added):
@@ -73,6 +76,14 @@ def third(body):
             },
         ),
         (third("plus(values)"), {"1-check": "plus = lambda v: sum(v)", "2-check": "sum = 0"}),
+        (third("plus(values)"), {"3-check": "plus = sum"}),
+        (third("plus(values)"), {"1-check": "%time plus = sum\nsquares = 0"}),
+        (f"%matplotlib tk\n%load_ext absent\n{TOTAL}", {}),
+        (WARNS, {"1-check": "import warnings\nwarnings.simplefilter(\n    'error'\n)"}),
+        (f"import warnings\nwarnings.simplefilter('error')\n{WARNS}", {}),
+        (f"from joblib import *\n{third(IN_PARALLEL)}", {}),
+        (BLANK, {"3-check": TOTAL}),
+        (BLANK, {"3-given-1": TOTAL}),
     ],
 )
 def test_a_right_answer_earns_its_points(answer, added):
@@ -91,6 +102,47 @@ def test_a_wrong_answer_is_told_its_own_mistake(answer, scratch):
     score = grade(ASSIGNMENT, {"3-answer": answer}, {"1-check": scratch}).scores[2]
     assert (score.points, score.mistake) == (0, "Add them.")
     assert score.message == "The total should be 6, but yours is 7. Add them."
+
+
+def test_a_helper_may_come_later_and_a_copied_cell_replaces_nothing():
+    answers = {"1-answer": "def double(x):\n    return twice * x", "3-answer": TOTAL}
+    added = {"2-check": "twice = 2", "3-check": "# Answer 1: Double\ndouble = abs"}
+    row = grade(ASSIGNMENT, answers, added)
+    assert ([score.points for score in row.scores], row.status) == ([1, 0, 3], "graded")
+
+
+def test_a_setting_changed_inside_a_function_costs_no_other_exercise():
+    assignment = parse_assignment(
+        "sums", source_text([CELLS[0], *CELLS[2:12]]).replace("three", "3")
+    )
+    body = "def {}(x):\n    import warnings\n    warnings.{}\n    return {}".format
+    answers = {
+        "1-answer": body("double", "simplefilter('error')", "2 * x"),
+        "2-answer": body("square", "warn('Careful.')", "x * x"),
+    }
+    assert grade(assignment, answers, {}).total == 3
+
+
+@pytest.mark.parametrize("solution, points", [("2 * x", 0), ("2 * n", 1)])
+def test_an_answer_may_read_a_checks_variable_only_if_the_solution_does(solution, points):
+    answer = ("code", "answer", CELLS[4][2].replace("2 * x", solution))
+    checks = [
+        ("code", role, f"n = {n}\ncheck.close(double(n), 2 * n, 'Twice')")
+        for role, n in [("check", 3), ("hidden", 50)]
+    ]
+    assignment = parse_assignment("sums", source_text([*CELLS[:3], answer, *checks]))
+    assert grade(assignment, {"1-answer": "def double(x):\n    return 2 * n"}, {}).total == points
+
+
+def test_a_package_that_only_the_student_has_needs_review():
+    row = grade(ASSIGNMENT, {"3-answer": f"import absent\n{TOTAL}"}, {})
+    assert row.status == "review"
+    assert "'absent'" in row.reasons[0]
+
+
+def test_a_formatter_does_not_edit_a_check():
+    check = handout(ASSIGNMENT).cells[-1].source.replace("'", '"').replace("6, ", "6,\n")
+    assert grade(ASSIGNMENT, {"3-answer": TOTAL, "3-check": check}, {}).status == "graded"
 
 
 def test_a_scratch_import_leaves_a_chapters_later_exercise_alone():

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import nbformat
@@ -132,7 +133,34 @@ def test_practice_checks_itself_and_a_personal_copy_does_not():
         (solved(copy_of(ANA), 7), "the right form"),
     ]:
         assert said in NotebookClient(nbformat.reads(text, 4)).execute().cells[-1].outputs[0].text
-    assert grade({"Ana": solved(practice)}) == {"Ana": ("graded", "5")}
+
+
+@pytest.mark.parametrize("has_copies, status", [(True, "review"), (False, "graded")])
+def test_a_lone_practice_notebook_is_in_doubt_if_copies_were_made(has_copies, status):
+    assert main(["handout", "own.ipynb"]) == 0
+    if not has_copies:
+        shutil.rmtree("handouts/own")
+    assert grade({"Ana": solved(Path("handouts/own.ipynb").read_text())}) == {"Ana": (status, "5")}
+
+
+def test_a_practice_notebook_is_in_doubt_without_the_secret():
+    assert main(["handout", "own.ipynb"]) == 0
+    Path("dataprimer-secret.txt").unlink()
+    files = {ANA: solved(copy_of(ANA)), BO: solved(Path("handouts/own.ipynb").read_text())}
+    assert grade(files)[BO][0] == "review"
+
+
+@pytest.mark.parametrize("options", [[], ["--roster", "now.csv"]])
+@pytest.mark.parametrize("ids", [(71, 72, 73), (4, 1, 9)])
+def test_ids_may_change_between_handing_out_and_grading(ids, options):
+    people = list(zip(["Ana Silva", "Wei Li", "Wei Li"], ids, [ANA, WEI, OTHER_WEI], strict=True))
+    rows = "".join(f"Participant {number},{name},\n" for name, number, _ in people)
+    write_files(Path(), {"now.csv": f"Identifier,Full name,Grade\n{rows}"})
+    files = {
+        f"{name}_{number}_assignsubmission_file/work{number}": solved(copy_of(copy))
+        for name, number, copy in people
+    }
+    assert list(grade(files, *options).values()) == [("graded", "5")] * 3
 
 
 def test_packed_data_comes_back_as_it_went():

@@ -1,6 +1,7 @@
 """A mark follows its student and the answer that earned it."""
 
 import os
+import random
 import shutil
 from pathlib import Path
 
@@ -181,3 +182,96 @@ def test_a_doubtful_mark_is_refused(capsys, line, message):
     assert main(["mark", "first"]) == 1
     assert message in capsys.readouterr().err
     assert not Path("first/final").exists()
+
+
+def test_a_dropped_mark_stays_in_review_until_it_is_settled():
+    write_files(Path(), {"roster.csv": "name,id\nBo Bee,1\nWei Li,2\nWei Li,3\nAa Late,4\n"})
+    grade("first", "--roster=roster.csv")
+    add_marks(Path("first"), ",Aa Late,total,,5")
+    write_files(Path("in"), LATE)
+    for out in "second", "third":
+        assert grade(out, "--roster=roster.csv")["4"]["status"] == "review"
+    add_marks(Path("third"), ",Aa Late,total,,6")
+    for rows in marked("third"), grade("fourth", "--roster=roster.csv"):
+        assert (rows["4"]["status"], rows["4"]["total"]) == ("graded", "6")
+
+
+def choose(folder, file, use="", owners=""):
+    (entry,) = {r["entry"] for r in read_csv(Path(folder, "gradebook.csv")) if file in r["file"]}
+    write_files(Path(folder), {"choices.csv": f"entry,use,belongs to\n{entry},{use},{owners}\n"})
+    return entry
+
+
+def test_a_mark_for_a_member_named_in_the_choices_is_carried():
+    write_files(Path(), {"roster.csv": "name,id\nAna Silva,1\nBo Bee,2\n"})
+    write_files(Path("teams"), {"The Owls.ipynb": submission({"3-answer": "Signs."})})
+    grade("first", "--roster=roster.csv", source="teams")
+    entry = choose("first", "Owls", owners="Ana Silva; Bo Bee")
+    add_marks(Path("first"), f"{entry},,3,,4", f"{entry},Bo Bee,total,,2")
+    for rows in marked("first"), grade("second", "--roster=roster.csv", source="teams"):
+        assert totals(rows) == {"1": "7", "2": "2"}
+
+
+def test_an_earlier_attempt_that_is_chosen_can_be_marked():
+    name = "HW_asilva_attempt_2026-05-0{}-09-00-00_sums.ipynb".format
+    write_files(Path("tries"), {name(n): submission({"3-answer": f"Try {n}."}) for n in (1, 2)})
+    grade("first", source="tries")
+    add_marks(Path("first"), ",,,,,,,My own note")
+    entry = choose("first", "05-01", use="yes")
+    marked("first"), marked("first")
+    sheet = read_csv(Path("first/marks.csv"))
+    assert [row["answer"] or row["note"] for row in sheet] == ["Try 2.", "My own note", "Try 1."]
+    assert "Try 1." in Path("first/written-answers.html").read_text(encoding="utf-8")
+    add_marks(Path("first"), f"{entry},,3,,4")
+    for rows in marked("first"), grade("second", source="tries"):
+        assert totals(rows) == {"asilva": "7"}
+
+
+def test_another_section_with_the_same_ids_is_left_alone(capsys):
+    for section, name in ("a", "Ana Silva"), ("b", "Bo Bee"):
+        write_files(Path(section), {f"{name} (1).ipynb": submission({"3-answer": "Signs."})})
+        assert totals(grade(f"grades-{section}", source=section)) == {"1": "3"}
+        add_marks(Path(f"grades-{section}"), ",1,3,,4")
+    assert "carried" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_history_gives_each_answer_its_own_latest_mark(seed):
+    rng = random.Random(seed)
+    names = dict(enumerate(["Wei Li", "Wei Li", "Ana Silva", "Bo Bee", "Cy Dee", "Di Eh"], 1))
+    rows = "".join(f"{name},{number}\n" for number, name in names.items())
+    write_files(Path(), {"roster.csv": f"name,id\n{rows}"})
+    texts = {2: [f"square = {n}" for n in "ab"], 3: ["Signs.", "Size.", "Slope."]}
+    work = {number: {2: texts[2][0], 3: texts[3][0]} for number in names}
+    given = {}  # by student, exercise and what was marked
+
+    def place(number, exercise):
+        return number, exercise, work[number].get(exercise) or tuple(work[number].values())
+
+    for turn in range(6):
+        for number in rng.sample(list(names), 2):
+            exercise = rng.choice([2, 3])
+            work[number][exercise] = rng.choice(texts[exercise])
+        present = rng.sample(list(names), rng.choice([5, 6]))
+        for number in present:
+            stem = "".join(reversed(names[number].lower().split()))
+            file = f"{stem}_{number}_{rng.choice([9000, 9100]) + number}_sums.ipynb"
+            answers = {f"{exercise}-answer": text for exercise, text in work[number].items()}
+            write_files(Path(f"in{turn}"), {file: submission(answers)})
+        out = f"grades{turn}"
+        rows = grade(out, *["--roster=roster.csv"] * rng.randrange(2), source=f"in{turn}")
+        lines = []
+        for number in present:
+            row = rows[str(number)]
+            second, third, total = (given.get(place(number, n)) for n in (2, 3, "total"))
+            second = 2 if second is None else second
+            assert (row["exercise 2"], row["exercise 3"]) == (str(second), str(third or ""))
+            assert row["total"] == str(total or 1 + second + (third or 0))
+            assert "earlier grading" not in row["reason"]
+            for exercise, marks in (2, [0, 1]), (3, [1, 2, 3, 4]), ("total", [5, 6]):
+                if rng.random() < 0.4:
+                    given[place(number, exercise)] = rng.choice([None, *marks])
+                if (mark := given.get(place(number, exercise))) is not None:
+                    lines.append(f"{row['entry']},{exercise},{mark}\n")
+        rng.shuffle(lines)
+        write_files(Path(out), {"marks.csv": "entry,exercise,mark\n" + "".join(lines)})

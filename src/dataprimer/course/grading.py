@@ -29,7 +29,7 @@ def grade_class(
     *,
     roster: list[Student] | None = None,
     secret: bytes | None = None,
-    is_personal: bool = False,
+    had_copies: bool | None = False,
     limits: Limits,
     n_jobs: int = 1,
     progress: bool = False,
@@ -37,7 +37,7 @@ def grade_class(
     template = Template(assignment)
     attempts = list_attempts(submissions, roster, template)
     runnable = [attempt for attempt in attempts if attempt.is_runnable]
-    verdicts = choose_datasets(assignment, runnable, roster, secret, is_required=is_personal)
+    verdicts = choose_datasets(assignment, runnable, roster, secret, had_copies=had_copies)
     _try_solution(template, limits)
     works = [
         template.restore(attempt.submission.cells if attempt.submission else [], verdict.cases)

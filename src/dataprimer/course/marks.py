@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import math
 import re
+import shutil
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dataprimer.course.reporting.anonymity import anonymous
 from dataprimer.course.results import FIRST_ENTRY, Results, Row, Score
 from dataprimer.course.source import CourseError
-from dataprimer.course.tables import read_table, write_table
+from dataprimer.course.tables import column_key, read_sheet, read_table, write_table
 
 MARKS_FILE = "marks.csv"
 HEADER = ["entry", "student", "exercise", "out of", "mark", "comment", "answer", "note"]
+NEEDED = {"entry", "exercise", "mark"}
 #: The exercise number that stands for the whole notebook.
 TOTAL = 0
 #: A spreadsheet's cell holds little more.
 LONGEST_ANSWER = 30_000
+#: Starts the note on a row. Its student is `review` until the row has a mark or is deleted.
+CHANGED = "This has changed since it was marked."
 
 
 @dataclass(frozen=True)
@@ -40,20 +44,42 @@ class Mark:
 
 def write_marks_sheet(results: Results, path: Path, carried: Iterable[Mark] = ()) -> None:
     """The rows hold no names, and their order says nothing of them."""
-    waiting = (
+    write_table(path, HEADER, _table(results, [*_waiting(results.rows), *carried]))
+
+
+def extend_marks_sheet(results: Results, rows: list[Row], path: Path, keep_as: Path) -> bool:
+    """Add what `rows` wait for and the sheet lacks, if anything. The old sheet is kept."""
+    listed = {(_whole(row["entry"]), row["exercise"]) for _, row in _read_rows(path)}
+    lacking = [mark for mark in _waiting(rows) if (mark.entry, str(mark.exercise)) not in listed]
+    if lacking:
+        sheet = read_sheet(path, NEEDED.issubset)
+        keys = list(map(column_key, HEADER))
+        added = (dict(zip(keys, row, strict=True)) for row in _table(results, lacking))
+        table = [*sheet.rows.values(), *([row.get(key) for key in sheet.keys] for row in added)]
+        shutil.move(path, keep_as)
+        write_table(path, sheet.header, table)
+    return bool(lacking)
+
+
+def _waiting(rows: list[Row]) -> list[Mark]:
+    return [
         Mark(row.entry, number)
-        for row in results.rows
+        for row in rows
         for number, score in enumerate(row.scores, start=1)
         if row.counts and score.points is None
-    )
-    marks = {mark.place: mark for mark in [*waiting, *carried]}
-    entries, table = results.by_entry(), []
-    for _, mark in sorted(marks.items()):
+    ]
+
+
+def _table(results: Results, marks: list[Mark]) -> list[list[object]]:
+    """Of two marks for one place, the second is used."""
+    entries = results.by_entry()
+    table: list[list[object]] = []
+    for _, mark in sorted({mark.place: mark for mark in marks}.items()):
         rows, number = entries[mark.entry], mark.exercise
         answer = anonymous(_answer(rows[0], number), rows)[:LONGEST_ANSWER]
         where = [mark.entry, mark.member, number or "total", _out_of(results, number)]
         table.append([*where, mark.points, mark.comment, answer, mark.note])
-    write_table(path, HEADER, table)
+    return table
 
 
 def apply_marks(results: Results, path: Path) -> None:
@@ -69,28 +95,37 @@ def read_marks(results: Results, path: Path) -> list[Mark]:
 
     A pasted mark for an answer that has since changed is left out, and its student is flagged.
     """
-    needed = {"entry", "exercise", "mark"}
     finder = _Finder(results)
     marks: dict[tuple[int, int, str], Mark] = {}
-    for line, fields in read_table(path, needed.issubset, "'entry', 'exercise' and 'mark'"):
-        if not fields["mark"] and not fields.get("comment"):
+    notes: dict[tuple[int, int, str], Mark] = {}
+    for line, fields in _read_rows(path):
+        is_open = not fields["mark"] and fields.get("note", "").startswith(CHANGED)
+        if not (fields["mark"] or fields.get("comment") or is_open):
             continue
         where = f"Row {line} of {path}"
         number = _exercise(fields["exercise"], len(results.questions), where)
         points = _points(fields["mark"], _out_of(results, number), where)
+        if not fields["mark"] and not fields.get("comment") and not finder.knows(fields):
+            continue  # a note for a row that a choice has since removed
         rows, member = finder.find(fields, number, where)
         if _has_changed(rows[0], fields, number):
             for row in rows:
-                flag_change(row, number)
+                _flag_change(row, number)
             continue
         comment = re.sub(r"^'(?=\s*[-=+@])", "", fields.get("comment", ""))
         mark = Mark(rows[0].entry, number, points, comment, member)
-        if marks.setdefault(mark.place, mark) != mark:
+        if is_open:
+            notes[mark.place] = replace(mark, note=fields["note"])
+        elif marks.setdefault(mark.place, mark) != mark:
             raise CourseError(f"{where} marks the same answer as an earlier row. Keep one.")
-    return list(marks.values())
+    return list((notes | marks).values())
 
 
-def flag_change(row: Row, number: int) -> None:
+def _read_rows(path: Path) -> list[tuple[int, dict[str, str]]]:
+    return read_table(path, NEEDED.issubset, "'entry', 'exercise' and 'mark'")
+
+
+def _flag_change(row: Row, number: int) -> None:
     what = f"Exercise {number}" if number else "The work"
     reason = f"{what} has changed since it was marked, so that mark was not kept."
     if reason not in row.reasons:
@@ -115,6 +150,9 @@ class _Finder:
                 self._earlier[int(entry)].append(row)
             for name in {_bare(row.student), _bare(row.student_id)}:
                 self._named[name].append(row)
+
+    def knows(self, fields: dict[str, str]) -> bool:
+        return _whole(fields["entry"]) in self._entries
 
     def find(self, fields: dict[str, str], number: int, where: str) -> tuple[list[Row], str]:
         entry, name = _whole(fields["entry"]), fields.get("student", "")
@@ -172,6 +210,10 @@ def _is_quoted(row: Row, fields: dict[str, str], number: int) -> bool:
 
 
 def _give(row: Row, mark: Mark, n_exercises: int) -> None:
+    if mark.note:
+        _flag_change(row, mark.exercise)
+        if not mark.comment:
+            return
     if mark.exercise == TOTAL:
         row.comment = mark.comment or row.comment
         row.given_total = row.given_total if mark.points is None else mark.points

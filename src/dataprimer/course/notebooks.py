@@ -10,18 +10,14 @@ from dataclasses import replace
 from typing import Any
 
 from nbformat import NotebookNode, from_dict, v4
-from nbgrader.preprocessors import (
-    CheckCellMetadata,
-    ClearSolutions,
-    ComputeChecksums,
-    LockCells,
-)
+from nbgrader.preprocessors import ClearSolutions, ComputeChecksums, LockCells
 
 from dataprimer.course.packing import pack
 from dataprimer.course.personal.planting import Case, plant_case
 from dataprimer.course.source import Assignment, Cell, Exercise
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+BEGIN_HIDDEN = "# BEGIN HIDDEN TESTS"
 IMPORT_CHECK = "from dataprimer.course import check"
 # nbgrader has no notion of faulty code to start from, and leaves its stub after this line.
 AFTER_STARTER = "\n\n\n# Mend the code above, then delete the lines below.\n"
@@ -86,8 +82,7 @@ def handout(assignment: Assignment, cases: Mapping[int, Case] | None = None) -> 
             cell.source = visible_check(assignment.exercises[number - 1], practice.get(number))
         if number and cell.cell_type == "code":
             cell.metadata.tags = ["raises-exception"]  # so that "Run all" carries on
-    for last_step in ComputeChecksums, CheckCellMetadata:
-        last_step().preprocess(notebook, resources)
+    ComputeChecksums().preprocess(notebook, resources)
     return notebook
 
 
@@ -140,7 +135,7 @@ def _exercise_cells(exercise: Exercise, case: Case | None) -> Iterator[Cell]:
             region = f"BEGIN SOLUTION\n{cell.text}\nEND SOLUTION"
             yield Cell("answer", False, f"**Answer {label}**\n\n{region}")
         elif cell.role == "check":
-            hidden = f"# BEGIN HIDDEN TESTS\n{truth}{exercise.text('hidden')}\n# END HIDDEN TESTS"
+            hidden = f"{BEGIN_HIDDEN}\n{truth}{exercise.text('hidden')}\n# END HIDDEN TESTS"
             code = f"{cell.text}\n{hidden}\ncheck.passed({exercise.number})"
             yield Cell("check", True, _check_opening(exercise) + code)
 

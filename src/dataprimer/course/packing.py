@@ -20,7 +20,7 @@ def pack(*values: Any) -> str:
     [array([1, 2]), 'km']
     """
     text = json.dumps([_describe(value) for value in values], separators=(",", ":"), default=plain)
-    return base64.b64encode(zlib.compress(text.encode(), 9)).decode()
+    return base64.b64encode(zlib.compress(text.encode(), 4)).decode()
 
 
 def unpack(text: str) -> list[Any]:

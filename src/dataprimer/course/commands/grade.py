@@ -19,7 +19,7 @@ from dataprimer.course.folders import (
 )
 from dataprimer.course.intake.choices import CHOICES_FILE, write_choices
 from dataprimer.course.intake.submissions import find_submissions
-from dataprimer.course.marks import MARKS_FILE, write_marks_sheet
+from dataprimer.course.marks import MARKS_FILE, extend_marks_sheet, write_marks_sheet
 from dataprimer.course.personal.copies import SECRET_FILE, read_secret
 from dataprimer.course.regrading.carrying import Carried, carry_marks
 from dataprimer.course.regrading.earlier import Grading, find_gradings, read_gradings, sheet_code
@@ -49,12 +49,13 @@ def grade(arguments: argparse.Namespace) -> None:
     out = claim_folder(arguments.out, Path(f"grades-{assignment.slug}"))
     nearby = find_gradings([Path(), out.parent], assignment, submissions)
     gradings = read_gradings([] if arguments.fresh else arguments.previous or nearby, assignment)
+    copies = Path("handouts", assignment.slug)
     results = grade_class(
         assignment,
         submissions,
         roster=roster,
         secret=secret,
-        is_personal=bool(arguments.secret),
+        had_copies=bool(arguments.secret) or (None if secret and copies.is_dir() else False),
         limits=Limits(arguments.timeout, arguments.memory),
         n_jobs=min(arguments.jobs, len(submissions)),
         progress=sys.stderr.isatty(),
@@ -86,17 +87,31 @@ def mark(arguments: argparse.Namespace) -> None:
     results.save(out)
     write_reports(results, out)
     lines += write_feedback_zip(results, out, export=export)
+    lines += _offer_chosen_answers(results, arguments.grades, out)
     _summarise(results, out)
     _say(*lines)
     _say_what_is_next(results, arguments.grades)
 
 
+def _offer_chosen_answers(results: Results, folder: Path, out: Path) -> list[str]:
+    """A notebook that counts only since it was chosen may hold an answer that needs a mark."""
+    set_aside = {row.entry for row in Results.load(folder).rows if not row.counts}
+    chosen = [row for row in results.rows if row.entry in set_aside and row.unmarked]
+    sheet = folder / MARKS_FILE
+    if not (chosen and extend_marks_sheet(results, chosen, sheet, out / "earlier-marks.csv")):
+        return []
+    (folder / MARKING_PAGE).unlink(missing_ok=True)
+    write_marking_page(results, folder / MARKING_PAGE)
+    return [f"The answers in the notebooks that you chose were added to {sheet}. Open it afresh."]
+
+
 def _save_with_earlier_marks(results: Results, gradings: list[Grading], out: Path) -> Carried:
     """The saved results hold no hand marks, so that deleting a row of the sheet undoes one."""
-    previous = (grading.folder / CHOICES_FILE for grading in gradings)
-    write_choices(results, out / CHOICES_FILE, next(filter(Path.exists, previous), None))
+    previous = [grading.folder / CHOICES_FILE for grading in gradings]
+    write_choices(results, out / CHOICES_FILE, previous)
     results.save(out)
-    carried = carry_marks(gradings, results)
+    carried = carry_marks(gradings, load_chosen(out))
+    carried.note_in(results)
     results.save(out)
     write_marks_sheet(load_chosen(out), out / MARKS_FILE, carried.marks.values())
     return carried

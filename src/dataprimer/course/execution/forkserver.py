@@ -17,6 +17,8 @@ import numpy as np
 import psutil
 from ipykernel.kernelapp import IPKernelApp
 
+import dataprimer.course.execution.scopes  # noqa: F401 (every kernel needs it)
+
 
 def serve() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # leave no zombies

@@ -30,7 +30,7 @@ INHERITED = {
     *["APPDATA", "LOCALAPPDATA", "PROGRAMDATA"],
 }
 #: Importing these takes longer than running most notebooks, and they survive a fork.
-PRELOADED = {"numpy", "scipy", "pandas", "sklearn", "imblearn", "dataprimer"}
+PRELOADED = {"numpy", "scipy", "pandas", "joblib", "sklearn", "imblearn", "dataprimer"}
 ONE_REQUEST = threading.Lock()
 QUIET_LOG = logging.Logger("dataprimer.course.kernel")
 QUIET_LOG.addHandler(logging.NullHandler())

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+import contextlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,14 +11,23 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
+from dataprimer.course.execution.cell_names import names_in
 from dataprimer.course.intake.submissions import SubmittedCell
-from dataprimer.course.notebooks import handout, nbgrader_source, practice_cases, visible_check
+from dataprimer.course.notebooks import (
+    BEGIN_HIDDEN,
+    handout,
+    nbgrader_source,
+    practice_cases,
+    visible_check,
+)
 from dataprimer.course.personal.planting import Case
 from dataprimer.course.source import Assignment
 
-# A line left over from Colab must not change the instructor's environment.
-INSTALL_LINE = re.compile(
-    r"^([ \t]*)(?:[%!].*?\b)?(?:pip3?|conda|mamba) +(?:-\S+ +)*(?:un)?install\b.*$", re.MULTILINE
+#: Lines that would change the instructor's environment, or that need the student's.
+SKIPPED_LINE = re.compile(
+    r"^([ \t]*)(?:(?:[%!].*?\b)?(?:pip3?|conda|mamba) +(?:-\S+ +)*(?:un)?install"
+    r"|%(?:matplotlib|(?:re)?load_ext|autoreload|pdb))\b.*$",
+    re.MULTILINE,
 )
 #: The lines around an exercise's checks, which differ between releases and kinds of copy.
 CHECK_FRAME = re.compile(r"with check\.exercise\(.*|check\.passed\(\d+\)|pass|.* = unpack\(.*")
@@ -26,16 +37,22 @@ FRESH_CHECKS = "__import__('importlib').reload(__import__('dataprimer.course').c
 
 @dataclass(frozen=True)
 class Step:
-    """A cell to run. `role` is "given", "answer", "own", "check" or "scope"."""
+    """A cell to run. `role` is "given", "check", "scope", or one of these for a student's cell:
+
+    - "answer", or "blank" if the answer cell is as it was handed out;
+    - "copy" for a second version of the answer cell, below its check;
+    - "own" for a cell that they added.
+    """
 
     exercise: int
     role: str
     code: str
     grading: dict = field(default_factory=dict)
+    hidden: str = ""
 
     @property
     def is_students(self) -> bool:
-        return self.role in {"answer", "own"}
+        return self.role in {"answer", "blank", "copy", "own"}
 
 
 @dataclass
@@ -85,6 +102,7 @@ class Template:
         """Keep the student's own cells after the hand-out cell that they followed."""
         versions: list[list[SubmittedCell]] = [[] for _ in self._blank]
         added: list[list[SubmittedCell]] = [[] for _ in self._blank]
+        copies: list[list[SubmittedCell]] = [[] for _ in self._blank]
         previous = 0
         for cell in cells:
             slot = self._slot(cell)
@@ -92,6 +110,8 @@ class Template:
             is_reused = slot is not None and versions[slot] and self._slot_by_text(cell) != slot
             if slot is None or is_reused:
                 added[previous].append(cell)
+            elif slot < previous and self._is_answered(slot, versions[slot]):
+                copies[slot].append(cell)
             else:
                 versions[slot].append(cell)
                 previous = slot
@@ -101,9 +121,17 @@ class Template:
             if exercise <= work.n_exercises:
                 case = (cases or self._practice).get(exercise)
                 self._restore_cell(work, slot, versions[slot], case)
+            for cell in copies[slot]:
+                if not _is_as_issued(cell, blank):
+                    self._keep(work, exercise, "copy", cell)
             for cell in added[slot]:
                 self._keep(work, exercise, "own", cell)
         return work
+
+    def _is_answered(self, slot: int, versions: list[SubmittedCell]) -> bool:
+        blank = self._blank[slot]
+        is_code_answer = blank.metadata.dataprimer.role == "answer" and blank.cell_type == "code"
+        return is_code_answer and not all(_is_as_issued(cell, blank) for cell in versions)
 
     def _count_exercises(
         self, cells: list[SubmittedCell], versions: list[list[SubmittedCell]]
@@ -134,7 +162,7 @@ class Template:
             for cell in edited:
                 self._keep(work, exercise, "answer", cell)
             if versions and not edited and blank.cell_type == "code":
-                work.steps.append(Step(exercise, "answer", blank.source))
+                work.steps.append(Step(exercise, "blank", blank.source))
         elif role == "check":
             originals = (
                 blank.source,
@@ -149,11 +177,14 @@ class Template:
             code = solved.source
             if case:
                 code = code.replace(self._practice[exercise].truth_line, case.truth_line)
-            work.steps.append(Step(exercise, "check", FRESH_CHECKS + code, grading))
+            hidden = ""
+            if not _shares_names(self.assignment, exercise):
+                code, _, hidden = code.partition(f"{BEGIN_HIDDEN}\n")
+            work.steps.append(Step(exercise, "check", FRESH_CHECKS + code, grading, hidden))
         elif role == "data" and case:
             work.steps.append(Step(exercise, "given", case.data))
             for cell in edited:
-                typed = [line for line in _lines(cell.text) if not DATA_LINE.fullmatch(line)]
+                typed = [line for line in _code_lines(cell.text) if not DATA_LINE.fullmatch(line)]
                 self._keep(work, exercise, "own", SubmittedCell(True, "\n".join(typed)))
         elif blank.cell_type == "code":
             # An import added to a given cell survives, and the original has the last word.
@@ -171,7 +202,7 @@ class Template:
             return
         is_written = bool(exercise) and self.assignment.exercises[exercise - 1].is_written
         if cell.is_code and not (is_written and role == "answer"):
-            work.steps.append(Step(exercise, role, INSTALL_LINE.sub(r"\1pass", cell.text)))
+            work.steps.append(Step(exercise, role, SKIPPED_LINE.sub(r"\1pass", cell.text)))
         if exercise and (cell.is_code or is_written or role == "answer"):
             label, _, rest = cell.text.partition("\n")
             text = rest.strip("\n") if label in self._by_label else cell.text
@@ -185,8 +216,24 @@ def _is_as_issued(cell: SubmittedCell, blank: NotebookNode) -> bool:
     return cell.checksum == compute_checksum(NotebookNode(blank, source=cell.text))
 
 
+def _shares_names(assignment: Assignment, number: int) -> bool:
+    """Whether the hidden check sets a global that one of the source's own functions reads."""
+    exercise = assignment.exercises[number - 1]
+    cells = assignment.preamble + exercise.cells
+    readers = (c for c in cells if c.is_code and c.role in {"given", "answer", "check"})
+    defined = names_in(exercise.text("hidden")).defined
+    return any(defined & names_in(cell.text).used_later for cell in readers)
+
+
+def _code_lines(text: str) -> list[str]:
+    """The same however an editor's formatter has laid the code out."""
+    with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        text = ast.unparse(ast.parse(text))
+    return _lines(text)
+
+
 def _checks(text: str) -> list[str]:
-    lines = (line.strip() for line in _lines(text))
+    lines = (line.strip() for line in _code_lines(text))
     return [line for line in lines if not CHECK_FRAME.fullmatch(line)]
 
 

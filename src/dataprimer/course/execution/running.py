@@ -22,12 +22,14 @@ from nbgrader.utils import determine_grade
 
 from dataprimer.course.execution.kernels import ErrorsOnly, new_kernel
 from dataprimer.course.execution.restore import Step
+from dataprimer.course.execution.scopes import call
 
 #: A whole submission may take this many times the limit for one cell.
 CELL_LIMITS_PER_SUBMISSION = 10
 TOO_SLOW = "ran past the time limit"
 # IPython's own exit() would shut the kernel down while the next cell runs.
-PROLOGUE = "from sys import exit, exit as quit"
+# With `n_jobs`, starting the workers would use up the limits of time and memory.
+PROLOGUE = "from sys import exit, exit as quit\n__import__('joblib').parallel_config('sequential')"
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,8 @@ def run_steps(
     """Run the cells in order. If one has to be stopped, start afresh without it."""
     stopped: dict[int, Outcome] = {}
     finished: dict[int, Outcome] = {}
-    own_code = [step.code for step in steps if step.role in {"given", "check"}]
+    own_code = [f"{step.code}\n{step.hidden}" for step in steps if step.role in {"given", "check"}]
+    own_code.append("import joblib")
     allowance = limits.seconds * CELL_LIMITS_PER_SUBMISSION
     deadline = time.monotonic() + allowance
     while len(stopped | finished) < len(steps) and time.monotonic() < deadline:
@@ -81,8 +84,9 @@ def run_steps(
                 if time.monotonic() > deadline:
                     break
                 watchdog.deadline = time.monotonic() + limits.seconds
+                hidden = call("run_hidden", step.hidden) if step.hidden else ""
                 try:
-                    outcome = _run_cell(executor, step.code, step.grading)
+                    outcome = _run_cell(executor, f"{step.code}\n{hidden}", step.grading)
                 except DeadKernelError:
                     outcome = _stopped("crashed Python")
                 # Look once more, so that the next cell is not blamed for this one's memory.

@@ -13,6 +13,21 @@ _scopes: dict[str, ModuleType] = {}
 _after_set_up: dict[str, object] = {}
 
 
+def call(function: str, *arguments: object) -> str:
+    """Code that calls one of this module's functions, whatever names a notebook has taken."""
+    return f"__import__({__name__!r}, fromlist='*').{function}(*{arguments!r})"
+
+
+def run_hidden(code: str) -> None:
+    """Run hidden checks on a copy of the globals.
+
+    An answer that reads the visible check's variables in place of its arguments then fails.
+    """
+    shell = get_ipython()
+    assert shell is not None
+    exec(shell.transform_cell(code), dict(shell.user_ns))
+
+
 def enter(scope: str, borrowed: dict[str, str]) -> None:
     """Run the next cells in `scope`, with each borrowed name taken from the scope given for it."""
     shell = get_ipython()

@@ -26,6 +26,8 @@ def grade_work(assignment: Assignment, row: Row, work: Work, limits: Limits) -> 
     for number, run in runs.items():
         if stop := next(filter(None, (_stop(*ran) for ran in run)), ""):
             row.flag(f"Exercise {number} {stop}." if number else f"The set-up {stop}.")
+        elif number in work.answers and (missing := _missing_package(runs, number)):
+            row.flag(f"Exercise {number} may need a package that is not installed here. {missing}")
     for step, outcome in runs[0]:
         if outcome.error and step.is_students:
             problem = outcome.error if outcome.stopped else f"failed with {outcome.error[:200]}"
@@ -55,7 +57,8 @@ def _run_exercises(assignment: Assignment, work: Work, limits: Limits) -> dict[i
         verdict = _verdict(runs[number])
         if verdict is None or verdict.points or any(each.is_slow for _, each in runs[number]):
             continue
-        if could_be_spoiled(work.steps, assignment, number):
+        lacks_name = any(each.mistake == "NameError" for _, each in runs[number])
+        if lacks_name or could_be_spoiled(work.steps, assignment, number):
             alone = run(steps_alone(work.steps, assignment, number))[number]
             runs[number] = max(alone, runs[number], key=_progress)
     return runs
@@ -79,6 +82,16 @@ def _stop(step: Step, outcome: Outcome) -> str:
     return ""
 
 
+def _missing_package(runs: dict[int, Run], number: int) -> str:
+    """The answer may well have worked on the student's machine."""
+    verdict = _verdict(runs[number])
+    if verdict is None or verdict.points or verdict.is_advice:
+        return ""
+    suspects = runs.values() if verdict.mistake == "NameError" else [runs[number]]
+    outcomes = (outcome for run in suspects for _, outcome in run)
+    return next((each.error for each in outcomes if each.mistake == "ModuleNotFoundError"), "")
+
+
 def _score(exercise: Exercise, answer: str, run: Run) -> Score:
     verdict = _verdict(run)
     if verdict and verdict.points:
@@ -98,6 +111,8 @@ def _score(exercise: Exercise, answer: str, run: Run) -> Score:
 def _explain(failure: Outcome, answer: str) -> str:
     if failure.stopped:
         return f"Your code {failure.error}."
+    if failure.error == "NotImplementedError":
+        return "The answer still holds `raise NotImplementedError()`."
     written = {line.strip() for line in answer.splitlines()}
     theirs = [line for line in failure.lines if line.strip() in written]
     return failure.error + (f"\nIt came from your line: {theirs[-1]}" if theirs else "")

@@ -10,8 +10,10 @@ from dataprimer.course.personal.copies import SECRET_FILE, Stamp, find_stamp, ma
 from dataprimer.course.personal.planting import Case
 from dataprimer.course.roster import RosterIndex, Student
 from dataprimer.course.source import Assignment, CourseError
+from dataprimer.course.spelling import with_id
 
 Person = tuple[str, str]
+PRACTICE = "This is the practice version, whose answer is public, but personal copies were made."
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,9 @@ def choose_datasets(
     roster: list[Student] | None,
     secret: bytes | None,
     *,
-    is_required: bool = False,
+    had_copies: bool | None = False,
 ) -> list[Verdict]:
-    """One for each attempt. `is_required` says that the class had personal copies."""
+    """One for each attempt. `had_copies` says if the class had personal copies; None if it may."""
     stamps = [
         find_stamp(cell.text for cell in attempt.submission.cells) if attempt.submission else None
         for attempt in attempts
@@ -40,15 +42,17 @@ def choose_datasets(
         return [Verdict() for _ in attempts]
     if secret is None:
         doubt = f"A personal copy needs the instructor's {SECRET_FILE}: grade again with --secret."
-        return [Verdict({}, doubt, False) if stamp else Verdict() for stamp in stamps]
+        practice = Verdict(doubt=PRACTICE * any(stamps))
+        return [Verdict({}, doubt, False) if stamp else practice for stamp in stamps]
     copies = {stamp: make_copy(assignment, secret, stamp) for stamp in filter(None, set(stamps))}
     genuine = {s for s, copy in copies.items() if s.secret_code == copy.stamp.secret_code}
     if len(copies) > 1 and not genuine:
         raise CourseError(
-            "These personal copies were made with another secret. Pass that file as --secret."
+            "These personal copies were made with another secret. Pass that file as --secret. If "
+            f"it is lost, grade with no --secret and no {SECRET_FILE}, and mark by hand."
         )
-    if not copies and not is_required:
-        return [Verdict() for _ in attempts]
+    if not copies and not had_copies:
+        return [Verdict(doubt=PRACTICE * (had_copies is None)) for _ in attempts]
 
     owners = _Owners(roster, genuine, attempts, stamps)
     verdicts = []
@@ -99,9 +103,10 @@ class _Owners:
         if not self._is_theirs(stamp, attempt):
             return f"This is the copy made for {_named(stamp)}. Check that it is the same person."
         others = {
-            row.student for other in self._holders[stamp] for row in other.rows[:1]
+            other.rows[0].student
+            for other in self._holders[stamp]
             if not _people(other) & _people(attempt)
-        }  # fmt: skip
+        }
         if others:
             return f"This student's personal copy was also handed in by {min(others)}."
         return ""
@@ -120,6 +125,9 @@ class _Owners:
             return (listed.name, listed.id) in _people(attempt)
         found = filter(None, (self._made_for.find(*person) for person in _people(attempt)))
         made_for = {(student.name, student.id) for student in found}
+        # Ids may have changed since the hand-outs were made, as Moodle's do.
+        named = (self._made_for.named(name) for name, _ in _people(attempt))
+        made_for = made_for or {(each.name, each.id) for students in named for each in students}
         return (stamp.name, stamp.id) in made_for if made_for else None
 
 
@@ -128,4 +136,4 @@ def _people(attempt: Attempt) -> set[Person]:
 
 
 def _named(stamp: Stamp) -> str:
-    return f"{stamp.name} ({stamp.id})" if stamp.id else stamp.name
+    return with_id(stamp.name, stamp.id)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from dataprimer.course.marks import TOTAL, Mark, flag_change, member_key
+from dataprimer.course.marks import CHANGED, TOTAL, Mark, member_key
 from dataprimer.course.regrading.earlier import Grading
 from dataprimer.course.results import FIRST_ENTRY, Results, Row
 from dataprimer.course.roster import RosterIndex, Student
@@ -15,18 +15,30 @@ Person = tuple[str, str]
 
 @dataclass
 class Carried:
-    """`marks` includes a blank one, with a note, for each answer that has changed."""
+    """`marks` includes a blank one, with a note, for each answer that has changed.
+
+    `earlier` and `doubts` are by entry, and are for `Row.earlier` and `Row.reasons`.
+    """
 
     marks: dict[tuple[int, int, str], Mark] = field(default_factory=dict)
     left_behind: list[str] = field(default_factory=list)
+    earlier: dict[int, dict[str, list[int]]] = field(default_factory=lambda: defaultdict(dict))
+    doubts: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def note_in(self, results: Results) -> None:
+        for row in results.rows:
+            row.earlier = self.earlier[row.entry]
+            for doubt in self.doubts[row.entry]:
+                row.flag(doubt)
 
 
 def carry_marks(gradings: list[Grading], results: Results) -> Carried:
-    """`gradings` has the latest first. Rows of `results` learn their earlier entries and flags."""
+    """`gradings` has the latest first."""
     carried = Carried()
     entries = results.by_entry()
     # A grading that took over a sheet speaks for it: a mark deleted there must not come back.
-    spoken_for: set[tuple[str, int]] = set()
+    # This holds, for each sheet and entry, what has changed since each grading that took it over.
+    taken_over: dict[tuple[str, int], list[list[int]]] = defaultdict(list)
     for grading in gradings:
         old_entries = grading.results.by_entry()
         heirs = _link(grading.results, results)
@@ -37,15 +49,20 @@ def carry_marks(gradings: list[Grading], results: Results) -> Carried:
                 what = f"exercise {mark.exercise}" if mark.exercise else "total"
                 carried.left_behind.append(f"{old.student}, {what}, in {grading.folder}")
             for new in filter(None, moved):
-                if (grading.sheet, new.entry) not in spoken_for:
-                    _add(carried.marks, new, entries[new.entry], is_current=old.counts)
+                since = taken_over[grading.sheet, new.entry]
+                if not new.note and all(new.exercise in changes for changes in since):
+                    _add(carried, new)
+                elif new.note and not since and old.counts and entries[new.entry][0].counts:
+                    carried.marks.setdefault(new.place, new)
         for entry, new_entries in heirs.items():
-            if old_entries[entry][0].file or not any(entries[e][0].file for e in new_entries):
-                spoken_for |= {(s, e) for s in grading.results.seen_sheets for e in new_entries}
-    for mark in carried.marks.values():
-        if mark.note:
-            for row in entries[mark.entry]:
-                flag_change(row, mark.exercise)
+            old = old_entries[entry][0]
+            for heir in new_entries:
+                changes = _changes(old, entries[heir][0])
+                for sheet in grading.results.seen_sheets:
+                    taken_over[sheet, heir].append(changes)
+                for name, changed in [(str(entry), []), *old.earlier.items()]:
+                    if name != str(heir):
+                        carried.earlier[heir].setdefault(name, sorted({*changed, *changes}))
     return carried
 
 
@@ -56,26 +73,22 @@ def _move(mark: Mark, old: Row, rows: list[Row]) -> Mark | None:
     if not rows:
         return None
     new = replace(mark, entry=rows[0].entry, member=member_key(rows[0]) if mark.member else "")
-    if mark.exercise not in _changes(old, rows[0]):
+    if mark.note or mark.exercise not in _changes(old, rows[0]):
         return new
     had = " ".join(filter(None, ["" if mark.points is None else f"{mark.points:g}", mark.comment]))
-    note = f"This has changed since it was marked. It had: {had}"
-    return replace(new, points=None, comment="", note=note)
+    return replace(new, points=None, comment="", note=f"{CHANGED} It had: {had}")
 
 
-def _add(marks: dict, mark: Mark, rows: list[Row], *, is_current: bool) -> None:
-    if mark.note and not (is_current and rows[0].counts):
-        return
-    held = marks.setdefault(mark.place, mark)
-    if held.note and not mark.note:
-        marks[mark.place] = mark
-    elif not mark.note and None not in {held.points, mark.points} and held.points != mark.points:
+def _add(carried: Carried, mark: Mark) -> None:
+    held = carried.marks.setdefault(mark.place, mark)
+    if held.note:
+        carried.marks[mark.place] = mark
+    elif None not in {held.points, mark.points} and held.points != mark.points:
         what = f"Exercise {mark.exercise}" if mark.exercise else "The total"
-        for row in rows:
-            row.flag(
-                f"{what} was marked {mark.points:g} in one earlier grading and {held.points:g} "
-                "in a later one, which was kept."
-            )
+        carried.doubts[mark.entry].append(
+            f"{what} was marked {mark.points:g} in one earlier grading and {held.points:g} "
+            "in a later one, which was kept."
+        )
 
 
 def _link(old: Results, new: Results) -> dict[int, set[int]]:
@@ -103,11 +116,6 @@ def _link(old: Results, new: Results) -> dict[int, set[int]]:
             if each.entry not in unchanged and not (same and each.file in unchanged_files)
         ]
         heirs[row.entry] |= {each.entry for each in same + later}
-        for heir in (each for entry in heirs[row.entry] for each in entries[entry]):
-            changes = _changes(row, heir)
-            for entry, changed in [(str(row.entry), []), *row.earlier.items()]:
-                if entry != str(heir.entry):
-                    heir.earlier.setdefault(entry, sorted({*changed, *changes}))
     return heirs
 
 

@@ -27,7 +27,8 @@ def find_gradings(
     places: Iterable[Path], assignment: Assignment, submissions: list[Submission]
 ) -> list[Path]:
     """The folders in `places` that graded this chapter for mostly the same files or students."""
-    known = {key for each in submissions for key in (each.file, each.student, each.student_id)}
+    known = {key for each in submissions for key in (each.file, each.student)}
+    known |= {each.student_id for each in submissions if each.platform}  # two lists may both use 1
     known.discard("")
     sheets = {path.resolve(): path for at in places for path in at.glob(f"*/{MARKS_FILE}")}
     found = []

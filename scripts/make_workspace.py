@@ -6,9 +6,9 @@ never replaced; the others follow the book.
 
 from __future__ import annotations
 
+import argparse
 import hashlib
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -50,4 +50,6 @@ def digest(content: bytes) -> str:
 
 
 if __name__ == "__main__":
-    fill(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    fill(parser.parse_args().folder)

@@ -43,7 +43,7 @@ def test_markdown_is_rendered():
 )
 def test_maths_is_drawn(text, element):
     assert element in render(text)
-    assert "&amp;" not in render(text)
+    assert "&" not in visible(text)
 
 
 @pytest.mark.parametrize(
@@ -102,8 +102,12 @@ def test_any_mixture_is_well_formed_harmless_and_whole():
         tree = ElementTree.fromstring(f"<div>{page}</div>")
         for element in tree.iter():
             assert element.tag in {*TAGS.split(), *ELEMENTS}, text
-            assert set(element.attrib) <= {*ATTRIBUTES, "class", "value", "display"}, text
-        assert len(re.findall("[7𝟕]", page.replace("&#x27;", ""))) >= text.count("7"), text
+            assert set(element.attrib) <= {*ATTRIBUTES, "class", "value", "display", "alttext"}, (
+                text
+            )
+        numbers = [item.get("value", "") for item in tree.iter("li")]
+        shown = "".join([*tree.itertext(), *numbers])
+        assert len(re.findall("[7𝟕]", shown)) >= text.count("7"), text
 
 
 @pytest.mark.parametrize(
@@ -122,3 +126,8 @@ def test_every_written_task_and_rubric_renders(chapter):
     for exercise in load_assignment(chapter).exercises:
         for text in [exercise.task, exercise.text("rubric")] * exercise.is_written:
             assert not re.search(r'class="text"|\\[a-z]', render(text))
+
+
+def test_a_formula_keeps_its_tex_for_viewers_that_cannot_draw_it():
+    tex = r'\frac{a}{b} < \text{"c"}'
+    assert ElementTree.fromstring(render(f"${tex}$")).find("math").get("alttext") == tex

@@ -34,3 +34,11 @@ def test_a_readers_work_is_kept_and_the_rest_follows_the_book(tmp_path, capsys):
     fill(mine, book)
     assert [(mine / name).read_text() for name in files] == ["my edit", "new", "my answers"]
     assert capsys.readouterr().out.count("Kept your") == 1
+
+
+def test_an_answered_handout_is_kept_quietly_while_the_book_is_the_same(tmp_path, capsys):
+    fill(tmp_path)
+    write_files(tmp_path, {"exercises/splits.ipynb": "my answers"})
+    fill(tmp_path)
+    assert (tmp_path / "exercises/splits.ipynb").read_text() == "my answers"
+    assert not capsys.readouterr().out

@@ -35,15 +35,16 @@ def mathml(tex: str, *, is_block: bool) -> str | None:
     if "\\\\" in tex and "\\begin" not in tex:
         tex = rf"\begin{{aligned}}{tex}\end{{aligned}}"
     tex = LINES.sub(r"\\\1{align*}", tex)
+    display = "block" if is_block else "inline"
     try:
-        formula = convert_to_element(tex, display="block" if is_block else "inline")
+        formula = convert_to_element(tex, display=display)
         drawn = "".join(map(_write, formula))
     except Exception:  # the converter has no one error for bad TeX
         return None
     shown = html.unescape(re.sub("<[^>]*>", "", drawn))
     if not shown.strip() or letters(LAYOUT.sub(" ", tex)) - letters(shown):
         return None
-    return f'<math display="{"block" if is_block else "inline"}">{drawn}</math>'
+    return f'<math display="{display}" alttext="{html.escape(tex)}">{drawn}</math>'
 
 
 def letters(text: str) -> Counter[str]:

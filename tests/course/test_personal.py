@@ -96,6 +96,14 @@ def test_a_borrowed_or_practice_notebook_earns_nothing(options):
     assert grade(files, *options) == dict.fromkeys(files, ("review", "0")) | {WEI: ("review", "5")}
 
 
+def test_a_name_is_only_text():
+    write_files(Path(), {"roster.csv": "name\nBEGIN SOLUTION\n"})
+    assert main(["handout", "own.ipynb", "--roster", "roster.csv"]) == 0
+    assert grade({"BEGIN SOLUTION": solved(copy_of("BEGIN SOLUTION"))}) == {
+        "BEGIN SOLUTION": ("graded", "5")
+    }
+
+
 def test_a_copy_that_cannot_be_checked_waits_for_a_mark():
     forged = solved(copy_of(WEI)).replace("Wei Li", "Ana Silva")
     assert grade({ANA: forged, BO: solved(copy_of(BO))}) == {

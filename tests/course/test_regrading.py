@@ -196,6 +196,14 @@ def test_a_dropped_mark_stays_in_review_until_it_is_settled():
         assert (rows["4"]["status"], rows["4"]["total"]) == ("graded", "6")
 
 
+def test_the_same_answer_does_not_lose_its_points_quietly(monkeypatch):
+    mark_first_grading()
+    monkeypatch.setattr(scoring, "run_steps", lambda steps, *rest: [Outcome()] * len(steps))
+    rows = grade("second")
+    assert {row["status"] for row in rows.values()} == {"review"}
+    assert [rows[key]["reason"].count("fails now") for key in "123"] == [2, 2, 1]
+
+
 def choose(folder, file, use="", owners=""):
     (entry,) = {r["entry"] for r in read_csv(Path(folder, "gradebook.csv")) if file in r["file"]}
     write_files(Path(folder), {"choices.csv": f"entry,use,belongs to\n{entry},{use},{owners}\n"})

@@ -162,7 +162,7 @@ def exercise(number: int, *, form_only: bool = False) -> Iterator[None]:
         if shell is None:
             raise
         if isinstance(error, NotImplementedError) and not error.args:
-            print(f"Exercise {number}: not answered yet.")
+            print(f"Exercise {number}: not answered yet.", file=sys.stderr)
         elif isinstance(error, Failed):
             print(f"Exercise {number}: not yet. {error}", file=sys.stderr)
         else:

@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 
 from dataprimer.course.datafiles import grading_files, handout_files
-from dataprimer.course.notebooks import handout, nbgrader_source
+from dataprimer.course.notebooks import handout, nbgrader_source, put_data
 from dataprimer.course.personal.copies import make_copy
 from dataprimer.course.roster import Student
 from dataprimer.course.source import Assignment, CourseError
@@ -31,10 +31,11 @@ def personal_handouts(
     for name, count in Counter(name.casefold() for name in names).items():
         if count > 1:
             raise CourseError(f"{count} students would share the file {name!r}. Give them ids.")
-    copies = (make_copy(assignment, secret, student) for student in roster)
-    notebooks = (_as_bytes(handout(assignment, copy.cases)) for copy in copies)
-    paths = (folder / name for name in names)
-    return [*zip(paths, notebooks, strict=True), *_data(assignment, folder)]
+    notebook, files = handout(assignment, is_personal=True), _data(assignment, folder)
+    for name, student in zip(names, roster, strict=True):
+        put_data(notebook, assignment, make_copy(assignment, secret, student).cases)
+        files.append((folder / name, _as_bytes(notebook)))
+    return files
 
 
 def nbgrader_export(assignment: Assignment, folder: Path) -> Files:
@@ -66,7 +67,7 @@ def _data(assignment: Assignment, folder: Path) -> Files:
 
 
 def _as_bytes(notebook: nbformat.NotebookNode) -> bytes:
-    return f"{nbformat.writes(notebook)}\n".encode()
+    return f"{nbformat.v4.writes(notebook)}\n".encode()
 
 
 def _file_name(student: Student) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dataprimer.course.reporting.anonymity import anonymous
+from dataprimer.course.reporting.anonymity import anonymous, class_names
 from dataprimer.course.results import FIRST_ENTRY, Results, Row, Score
 from dataprimer.course.source import CourseError
 from dataprimer.course.tables import column_key, read_sheet, read_table, write_table
@@ -55,9 +55,9 @@ def extend_marks_sheet(results: Results, rows: list[Row], path: Path, keep_as: P
         sheet = read_sheet(path, NEEDED.issubset)
         keys = list(map(column_key, HEADER))
         added = (dict(zip(keys, row, strict=True)) for row in _table(results, lacking))
-        table = [*sheet.rows.values(), *([row.get(key) for key in sheet.keys] for row in added)]
+        table = [[row.get(key) for key in sheet.keys] for row in added]
         shutil.move(path, keep_as)
-        write_table(path, sheet.header, table)
+        write_table(path, sheet.header, [*sheet.rows.values(), *table])
     return bool(lacking)
 
 
@@ -72,11 +72,11 @@ def _waiting(rows: list[Row]) -> list[Mark]:
 
 def _table(results: Results, marks: list[Mark]) -> list[list[object]]:
     """Of two marks for one place, the second is used."""
-    entries = results.by_entry()
+    entries, classmates = results.by_entry(), class_names(results.rows)
     table: list[list[object]] = []
     for _, mark in sorted({mark.place: mark for mark in marks}.items()):
         rows, number = entries[mark.entry], mark.exercise
-        answer = anonymous(_answer(rows[0], number), rows)[:LONGEST_ANSWER]
+        answer = anonymous(_answer(rows[0], number), rows, classmates)[:LONGEST_ANSWER]
         where = [mark.entry, mark.member, number or "total", _out_of(results, number)]
         table.append([*where, mark.points, mark.comment, answer, mark.note])
     return table

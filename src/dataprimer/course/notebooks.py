@@ -11,6 +11,7 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict, v4
 from nbgrader.preprocessors import ClearSolutions, ComputeChecksums, LockCells
+from nbgrader.utils import compute_checksum
 
 from dataprimer.course.packing import pack
 from dataprimer.course.personal.planting import Case, plant_case
@@ -37,14 +38,12 @@ def practice_cases(assignment: Assignment) -> dict[int, Case]:
     return {exercise.number: plant_case(exercise, assignment.folder) for exercise in personal}
 
 
-def nbgrader_source(
-    assignment: Assignment, cases: Mapping[int, Case] | None = None
-) -> NotebookNode:
-    """The solved notebook with nbgrader's metadata, on the practice cases unless given others.
+def nbgrader_source(assignment: Assignment) -> NotebookNode:
+    """The solved notebook with nbgrader's metadata, on the practice cases.
 
     Every cell's `metadata.dataprimer` gives its role and its exercise (0 for the set-up).
     """
-    cases = cases or practice_cases(assignment)
+    cases = practice_cases(assignment)
     title, *setup = assignment.preamble
     setup = [replace(cell, role="given") for cell in setup if cell.role != "hidden-files"]
     instructions = INSTRUCTIONS.format(
@@ -64,14 +63,14 @@ def nbgrader_source(
     return v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
-def handout(assignment: Assignment, cases: Mapping[int, Case] | None = None) -> NotebookNode:
+def handout(assignment: Assignment, *, is_personal: bool = False) -> NotebookNode:
     """The student notebook: no solutions and no hidden checks.
 
-    With one student's `cases` it holds their data and not their truth. Without, it holds the
-    practice cases, which check themselves.
+    It holds the practice cases, which check themselves. A personal one holds no truth, and
+    `put_data` gives it a student's data.
     """
-    practice = {} if cases else practice_cases(assignment)
-    notebook = nbgrader_source(assignment, cases or practice)
+    practice = {} if is_personal else practice_cases(assignment)
+    notebook = nbgrader_source(assignment)
     resources: dict[str, Any] = {}
     for step in LockCells, ClearSolutions:
         step().preprocess(notebook, resources)
@@ -80,10 +79,20 @@ def handout(assignment: Assignment, cases: Mapping[int, Case] | None = None) -> 
         cell.source = cell.source.partition(AFTER_STARTER)[0]
         if role == "check":
             cell.source = visible_check(assignment.exercises[number - 1], practice.get(number))
+            if number in practice:  # its advice would give the answer away
+                cell.metadata.jupyter = {"source_hidden": True}
         if number and cell.cell_type == "code":
             cell.metadata.tags = ["raises-exception"]  # so that "Run all" carries on
     ComputeChecksums().preprocess(notebook, resources)
     return notebook
+
+
+def put_data(notebook: NotebookNode, assignment: Assignment, cases: Mapping[int, Case]) -> None:
+    for cell in notebook.cells:
+        if cell.metadata.dataprimer.role == "data":
+            number = cell.metadata.dataprimer.exercise
+            cell.source = data_cell(assignment.exercises[number - 1], cases[number])
+            cell.metadata.nbgrader.checksum = compute_checksum(cell)
 
 
 def visible_check(exercise: Exercise, practice: Case | None = None) -> str:

@@ -29,6 +29,8 @@ def handout(arguments: argparse.Namespace) -> None:
         secret = _secret(arguments.secret or SECRET_FILE, out)
         files += [f for each in personal for f in personal_handouts(each, out, roster, secret)]
         lines += [f"{out / each.slug}: {len(roster)} personal copies" for each in personal]
+    elif any(each.has_personal_exercise for each in shared):
+        lines.append("Without --roster, a personal exercise holds its own answer, for practice.")
     write_new(files)
     print(*lines, sep="\n")
 
@@ -41,9 +43,8 @@ def export(arguments: argparse.Namespace) -> None:
 
 
 def _chosen(chapters: list[str]) -> list[Assignment]:
-    return [
-        load_assignment(each) for each in (chapter_sources() if chapters == ["all"] else chapters)
-    ]
+    names = (name for each in chapters for name in (chapter_sources() if each == "all" else [each]))
+    return list(map(load_assignment, dict.fromkeys(names)))
 
 
 def _secret(path: Path, out: Path) -> bytes:

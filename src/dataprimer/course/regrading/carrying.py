@@ -39,6 +39,7 @@ def carry_marks(gradings: list[Grading], results: Results) -> Carried:
     # A grading that took over a sheet speaks for it: a mark deleted there must not come back.
     # This holds, for each sheet and entry, what has changed since each grading that took it over.
     taken_over: dict[tuple[str, int], list[list[int]]] = defaultdict(list)
+    compared: set[int] = set()
     for grading in gradings:
         old_entries = grading.results.by_entry()
         heirs = _link(grading.results, results)
@@ -58,6 +59,9 @@ def carry_marks(gradings: list[Grading], results: Results) -> Carried:
             old = old_entries[entry][0]
             for heir in new_entries:
                 changes = _changes(old, entries[heir][0])
+                if heir not in compared:
+                    compared.add(heir)
+                    carried.doubts[heir] += _lost_points(old, entries[heir][0], changes, carried)
                 for sheet in grading.results.seen_sheets:
                     taken_over[sheet, heir].append(changes)
                 for name, changed in [(str(entry), []), *old.earlier.items()]:
@@ -89,6 +93,18 @@ def _add(carried: Carried, mark: Mark) -> None:
             f"{what} was marked {mark.points:g} in one earlier grading and {held.points:g} "
             "in a later one, which was kept."
         )
+
+
+def _lost_points(old: Row, new: Row, changes: list[int], carried: Carried) -> list[str]:
+    """Unseeded code, or a changed check, must not quietly lower a mark that was returned."""
+    return [
+        f"Exercise {number} passed in the last grading, and the same answer fails now."
+        for number, (before, now) in enumerate(zip(old.scores, new.scores, strict=False), start=1)
+        if before.points
+        and now.points == 0
+        and number not in changes
+        and (number, new.entry, "") not in carried.marks
+    ]
 
 
 def _link(old: Results, new: Results) -> dict[int, set[int]]:

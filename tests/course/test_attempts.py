@@ -74,6 +74,11 @@ def test_a_damaged_resubmission_is_flagged_but_a_damaged_first_try_is_not(tmp_pa
         ({"HW_Owls_attempt_2026-05-01-10-00-00_a.ipynb": THREE}, TEAMS, None),
         ({"5-8 - Owls - Bo Ek - Sep 4, 2026 926 PM/a.ipynb": THREE}, TEAMS, None),
         (gradescope({1: (THREE, [("Ana Silva", 1001), ("Bo Ek", 1002)])}), PLAIN, None),
+        (
+            {"owls_1_9001_a.ipynb": THREE},
+            "Student,ID,Sums (5),Team\nAna Silva,1,,Owls\nBo Ek,2,,Owls\nCy Oz,3,,Bats\n",
+            None,
+        ),
         ({"Team Owls.ipynb": THREE}, TEAMS, None),
         ({"Bo Ek.ipynb": THREE}, PLAIN, TEAMS),
     ],
@@ -100,6 +105,34 @@ def test_a_group_of_unknown_members_gives_nobody_a_mark(tmp_path, file, roster):
     group, *students = graded(tmp_path, {file: THREE}, roster).rows
     assert (group.is_unclaimed, group.status) == (True, "review")
     assert {(row.status, row.total) for row in students} == {("review", None)}
+
+
+def test_an_export_that_is_mostly_of_strangers_may_be_of_groups(tmp_path):
+    files = dict.fromkeys(["owls_1_901_a.ipynb", "bats_2_902_a.ipynb", "ozcy_3_903_a.ipynb"], THREE)
+    assert [total for _, _, total in summary(graded(tmp_path, files, PLAIN))[:3]] == [None, None, 3]
+
+
+def test_anonymous_files_give_nobody_a_zero(tmp_path):
+    _, *students = graded(tmp_path, {"anon_aB3_9001_a.ipynb": THREE}, CANVAS_EXPORT).rows
+    assert {(row.status, row.total) for row in students} == {("review", None)}
+
+
+@pytest.mark.parametrize(
+    "file, roster",
+    [
+        ("ngzo_104_9001_a.ipynb", CANVAS_EXPORT),
+        (
+            "HW_12_attempt_2026-05-01-10-00-00_a.ipynb",
+            "Last Name,First Name,Username,Student ID\nNg,Zoë,12,5\nEk,Bo,13,12\n",
+        ),
+        ("5-8 - Zoë Ng- Sep 4, 2026 926 PM - a.ipynb", CANVAS_EXPORT),
+        ("5-8 - Zoë Ng - 4 sept. 2026 21 h 26/a.ipynb", CANVAS_EXPORT),
+    ],
+    ids=lambda value: value[:14],
+)
+def test_a_platforms_less_usual_spellings_find_their_student(tmp_path, file, roster):
+    first = graded(tmp_path, {file: THREE}, roster).rows[0]
+    assert (first.status, "Zoë" in first.student) == ("graded", True)
 
 
 def test_tutorial_groups_share_no_marks(tmp_path):

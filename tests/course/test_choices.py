@@ -1,12 +1,13 @@
 """Choosing between notebooks, and saying whose a file is."""
 
+import pandas as pd
 import pytest
 
 from dataprimer.course.intake.choices import apply_choices, write_choices
 from dataprimer.course.results import Question, Results, Row, Score
 from dataprimer.course.source import CourseError
 from tests.course.exports import CLASSES, ONE, THREE, TWO, graded, roster_in, summary
-from tests.course.sample import read_csv
+from tests.course.sample import read_csv, write_files
 
 ROSTER = 'name,id\nAna Silva,1001\n"Ek, Bo",1002\nCy Oz,1003\n'
 TWO_FILES = {"Ana Silva/a.ipynb": THREE, "Ana Silva/b.ipynb": ONE, "Cy Oz/a.ipynb": TWO}
@@ -105,8 +106,35 @@ def test_a_bad_choice_is_refused(tmp_path, answers, message):
 def test_a_choice_is_carried_over_until_the_student_hands_in_more(tmp_path, new, uses):
     chosen(tmp_path, TWO_FILES, {"a.ipynb": ("", ""), "b.ipynb": ("yes", "")})
     again = graded(tmp_path, TWO_FILES | {new: TWO.replace("abs", "abs ")}, ROSTER)
-    write_choices(again, tmp_path / "new.csv", tmp_path / "choices.csv")
+    write_choices(again, tmp_path / "new.csv", [tmp_path / "choices.csv"])
     assert [row["use"] for row in read_csv(tmp_path / "new.csv") if row["use"]] == uses
+
+
+def test_each_file_takes_its_choice_from_the_latest_grading_that_had_it(tmp_path):
+    both = TWO_FILES | {"Cy Oz/b.ipynb": ONE}
+    results = graded(tmp_path, both, ROSTER)
+    entry = {row.file: row.entry for row in results.rows}
+    sheets = []
+    for name, student, pick in [("new", "Ana", "b"), ("other", "Cy", "a"), ("old", "Ana", "a")]:
+        rows = [row for row in results.rows if row.student.startswith(student)]
+        sheet = f"entry,use\n{entry[f'{rows[0].student}/{pick}.ipynb']},yes\n"
+        folder = write_files(tmp_path / name, {"choices.csv": sheet})
+        Results("Sums", results.questions, rows).save(folder)
+        sheets.append(folder / "choices.csv")
+    write_choices(results, tmp_path / "choices.csv", sheets)
+    used = {row["file"] for row in read_csv(tmp_path / "choices.csv") if row["use"]}
+    assert used == {"Ana Silva/b.ipynb", "Cy Oz/a.ipynb"}
+
+
+def test_choices_survive_a_round_trip_through_pandas(tmp_path):
+    results, path = graded(tmp_path, TWO_FILES | {"work.ipynb": TWO}, ROSTER), tmp_path / "c.csv"
+    write_choices(results, path)
+    sheet = pd.read_csv(path)
+    sheet.loc[sheet.file == "work.ipynb", "belongs to"] = 1002
+    sheet.loc[sheet.file == "Ana Silva/b.ipynb", "use"] = 1
+    sheet.to_csv(path, sep=";")
+    apply_choices(results, path, roster_in(tmp_path, ROSTER))
+    assert [total for _, _, total in summary(results)] == [1, 2, 2]
 
 
 def test_a_format_1_row_that_was_never_run_does_not_become_a_zero(tmp_path):

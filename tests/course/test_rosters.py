@@ -23,6 +23,13 @@ from tests.course.exports import CANVAS_EXPORT, CLASSES, roster_in
         "Last,First,NetID\nNg,Zoë,007\n",
         "Name;Vorname;Matrikelnummer\nNg;Zoë;007\n",
         "Nom;Prénom;ID\nNg;Zoë;007\n",
+        "Student,Name\n007.0,Zoë Ng\n",
+        'name , id\n"Zoë Ng" , "007" \n',
+        ",ID,Vollständiger Name,Status\n0,Teilnehmer/in007,Zoë Ng,-\n",
+        "name,id\nZoë Ng,007\nTotal: 1 student,\n",
+        "name,id,username\nZoë Ng,n/a,007\n",
+        "Nombre,Apellido(s),Número de ID\nZoë,Ng,007\n",
+        'Student,ID,Section\nZoë Ng,007,A\n"Student, Test",9,A\n',
         "Student,Name\n007,Zoë Ng\n",
         "name,id,group\nZoë Ng,007,A\nZoë Ng,007,B\n",
         "name\tid\nZoë Ng\t007\n".encode("utf-16"),
@@ -61,6 +68,7 @@ def test_each_platforms_export_lists_the_class_and_nobody_else(tmp_path, platfor
         ('name,id\n"Ada,1\nAlan,2\n', "Row 2.*quote"),
         ('name,id\nBo,3\n"Ada,1\nAlan",2\n', "Row 3.*quote"),
         ('id,name\n1,"Ada\n2,Alan"\n', "Row 2.*quote"),
+        ('name,id,notes\nAda,s11,"late\nAlan,s12"\n', "Row 2.*quote"),
         ('name,id\nAda",1\n', "Row 2.*quote"),
         ('name,id,notes\nAda,1,"late\nAlan,2,ill"\n', "Row 2.*quote"),
     ],
@@ -68,6 +76,11 @@ def test_each_platforms_export_lists_the_class_and_nobody_else(tmp_path, platfor
 def test_a_bad_roster_names_the_fix(tmp_path, content, message):
     with pytest.raises(CourseError, match=message):
         roster_in(tmp_path, content)
+
+
+def test_a_letter_with_a_stroke_counts_as_accented():
+    student = Student("Łukasz Sørensen")
+    assert RosterIndex([student]).find("sorensenlukasz") == student
 
 
 def test_middle_and_preferred_names_are_kept_and_optional(tmp_path):

@@ -21,6 +21,7 @@ def people(folder, files, **options):
         ("Zoë Ng_77_assignsubmission_file_/sums.ipynb", ("Zoë Ng", "77", False)),
         ("Zoë Ng_77_assignsubmission_file_a_1_2345_b.ipynb", ("Zoë Ng", "77", False)),
         ("Week 1_zng_attempt_2027-01-02-10-00-00_sums.ipynb", ("zng", "zng", False)),
+        ("silvaana_2001_9001_sums.ipynb", ("silvaana", "2001", False)),
         ("LATE_anon_Ab3x9_9001_sums.ipynb", ("anon_Ab3x9", "Ab3x9", True)),
         ("Participant_77_assignsubmission_file/sums.ipynb", ("Participant 77", "77", False)),
         (". Ng_77_assignsubmission_file/sums.ipynb", (". Ng", "77", False)),
@@ -134,6 +135,12 @@ def test_copies_of_shipped_data_are_nobodys_work(tmp_path):
 
 def test_overlapping_downloads_give_each_file_once(tmp_path):
     assert len(people(tmp_path, {"a.zip": zipped(MOODLE), "b.zip": zipped(MOODLE)})) == 3
+
+
+def test_gradescopes_keys_may_lack_their_colons(tmp_path):
+    metadata = "submission_1:\n  submitters:\n  - name: Ana\n    sid: 007\n"
+    files = {"submission_1/a.ipynb": THREE, "submission_metadata.yml": metadata}
+    assert people(tmp_path, files) == [("Ana", "007")]
 
 
 @pytest.mark.parametrize("metadata", ["a: [", "submission_1: 3", ""])

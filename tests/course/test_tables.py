@@ -36,7 +36,8 @@ def test_an_answer_that_looks_like_rows_of_marks_does_not_spoil_the_sheet(tmp_pa
 def test_stray_quotes_never_lose_a_row(tmp_path, delimiter):
     rng = random.Random(0)
     for _ in range(400):
-        rows = [[str(51_000_000 + i), "", "3", "4", "2", "Good", "Signs"] for i in range(5)]
+        values = [["3", "total"], ["4", ""], ["2", "1.5", ""], ["Good", ""], ["Signs", ""]]
+        rows = [[str(51_000_000 + i), "", *map(rng.choice, values)] for i in range(5)]
         first, second = sorted(rng.sample(range(5), 2))
         column = rng.randrange(7)
         rows[first][column] = '"' + rows[first][column]
@@ -44,6 +45,22 @@ def test_stray_quotes_never_lose_a_row(tmp_path, delimiter):
         (tmp_path / "a.csv").write_text("\n".join(map(delimiter.join, [HEADER, *rows])))
         with pytest.raises(CourseError, match=f"Row {first + 2} .*quote"):
             read(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize("entry", ["48213907", "48213907.0", "1"])
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "Good.\nBut see 1, 2, 3, 4, 5, 6, 7",
+        "Rows:\n10000000, 0.9",
+        "1. a\n2. b, c",
+        "As in\n48213908",
+        "a\n",
+    ],
+)
+def test_a_comment_may_run_over_lines(tmp_path, entry, comment):
+    (tmp_path / "a.csv").write_text(f'{",".join(HEADER)}\n{entry},,3,4,2,"{comment}",x\n')
+    assert [fields["comment"] for _, fields in read(tmp_path / "a.csv")] == [comment.strip()]
 
 
 def test_two_columns_of_one_name_must_agree(tmp_path):

@@ -3,12 +3,15 @@ import csv
 import itertools
 import json
 import random
+import subprocess
+import sys
 import time
 from fractions import Fraction
 
 import pytest
 
 from dataprimer.course.commands import term as term_command
+from dataprimer.course.intake.doubts import NO_MATCH
 from dataprimer.course.results import RESULTS_FILE, Question, Results, Row, Score
 from dataprimer.course.roster import Student
 from dataprimer.course.source import CourseError
@@ -66,13 +69,19 @@ def test_a_waiting_total_is_not_a_zero(rows):
     assert table(chapter(row("Ana", 10)), chapter(*rows), best=1)[0]["term %"] == 100
 
 
-def test_nothing_handed_in_is_zero_and_an_unclaimed_file_is_no_student():
+def test_nothing_handed_in_is_zero():
     first = chapter(row("Ana", 8), row("Ben", 6))
     missing = Row("Ben", status="missing")
     for second in chapter(row("Ana", 4)), chapter(row("Ana", 4), missing):
         assert marks(table(first, second)) == [(80, 40, "graded"), (60, 0, "graded")]
-    second = chapter(row("Ana", 4), missing, row("Untitled", 9, is_unclaimed=True))
-    assert marks(table(first, second)) == [(80, 40, "graded"), (60, 0, "review")]
+
+
+@pytest.mark.parametrize("ben", [[], [Row("Ben", status="missing")], [Row("Ben", file="x.pdf")]])
+@pytest.mark.parametrize("sign", [{"is_unclaimed": True}, {"reasons": [NO_MATCH]}])
+def test_a_zero_waits_while_a_file_is_unclaimed(ben, sign):
+    first = chapter(row("Ana", 8), row("Ben", 6))
+    second = chapter(row("Ana", 4), *ben, row("Untitled", 9, **sign))
+    assert marks(table(first, second)) == [(80, 40, "graded"), (60, None, "waiting")]
 
 
 def test_a_chapters_doubt_carries_over():
@@ -94,9 +103,46 @@ def test_namesakes_are_joined_only_by_an_id_that_lasts():
 
     joined = table(both("1", "2", "3"), both("2", "1", "3"))
     assert marks(joined) == [(10, 20, "graded"), (20, 10, "graded"), (30, 30, "graded")]
-    apart = table(both("1", "2", "3", platform="moodle"), both("2", "1", "9", platform="moodle"))
+    apart = table(both("1", "2", "3", platform="Moodle"), both("2", "1", "9", platform="Moodle"))
     assert [line["status"] for line in apart] == ["review"] * 4 + ["graded"]
     assert all(0 in (line["a %"], line["b %"]) for line in apart[:4])
+
+
+def worksheet(*people):
+    rows = [row(name, points, id, origin={"email": email}) for name, points, id, email in people]
+    return chapter(*rows, platform="Moodle")
+
+
+@pytest.mark.parametrize("ids", ["456", "213"])
+def test_an_email_address_joins_namesakes_and_a_changed_name(ids):
+    first = worksheet(("Ana", 1, "1", "a@x"), ("Ana", 2, "2", "b@x"), ("Ben", 3, "3", "c@x"))
+    a, b, c = ids
+    lines = table(first, worksheet(("Ana", 4, a, "a@x"), ("Ana", 5, b, "b@x"), ("Bo", 6, c, "c@x")))
+    assert marks(lines) == [(10, 40, "graded"), (20, 50, "graded"), (30, 60, "graded")]
+
+
+def test_email_addresses_part_namesakes_unless_everybodys_has_changed():
+    first = worksheet(("Ana", 1, "1", "a@x"), ("Ben", 3, "2", "c@x"))
+    second = worksheet(("Ana", 2, "3", "b@x"), ("Ben", 3, "4", "c@x"))
+    assert marks(table(first, second))[:2] == [(10, 0, "review"), (0, 20, "review")]
+    second = worksheet(("Ana", 2, "3", "a@y"), ("Ben", 3, "4", "c@y"))
+    assert marks(table(first, second)) == [(10, 20, "graded"), (30, 30, "graded")]
+
+
+def test_a_shared_email_address_joins_nobody():
+    both = worksheet(("Ana", 1, "", "none@x"), ("Ben", 3, "", "none@x"))
+    assert marks(table(both, both)) == [(10, 10, "graded"), (30, 30, "graded")]
+
+
+def test_a_blind_participant_is_not_the_one_with_that_number_in_another_chapter():
+    blind = chapter(row("Participant 1", 5, "1", origin={"participant": "1"}), platform="Moodle")
+    assert marks(table(blind, blind)) == [(50, 0, "review"), (0, 50, "review")]
+
+
+def test_a_bare_username_is_the_student_who_has_it():
+    first = chapter(row("Al Lee", 1, "a_lee"), row("Cy Lee", 2, "lee"))
+    second = chapter(row("a_lee", 3, "a_lee"), row("lee", 4, "lee"))
+    assert marks(table(first, second)) == [(10, 30, "graded"), (20, 40, "graded")]
 
 
 def test_namesakes_who_never_meet_stay_apart():
@@ -131,15 +177,16 @@ def test_no_graded_row_mixes_two_students():
     for _ in range(300):
         chapters, earned = [], [[] for _ in names]
         for number in range(3):
-            style = generator.choice(["roster", "canvas", "moodle"])
-            rows = []
+            style = generator.choice(["roster", "canvas", "Moodle"])
+            rows, has_emails = [], generator.random() < 0.5
             for who, name in enumerate(names):
                 is_there = generator.random() < 0.8 or not number
                 earned[who].append(10 * (who + 1) * is_there)
                 if style == "canvas":
                     name = "".join(name.lower().split()[::-1])
-                offset = {"roster": 0, "canvas": 50, "moodle": 100 * (number + 1)}[style]
-                rows += [row(name, who + 1, str(offset + who))] * is_there
+                offset = {"roster": 0, "canvas": 50, "Moodle": 100 * (number + 1)}[style]
+                origin = {"email": f"{who}@x"} if has_emails else {}
+                rows += [row(name, who + 1, str(offset + who), origin=origin)] * is_there
             chapters.append(chapter(*rows, platform=style))
         lines = table(*chapters)
         found = [[line[f"{name} %"] for name in "abc"] for line in lines]
@@ -158,6 +205,14 @@ def test_a_large_term_takes_seconds():
     lines = table(*chapters, best=10)
     assert time.process_time() - start < 15
     assert [line["status"] for line in lines] == ["graded"] * 2000
+
+
+@pytest.mark.parametrize("command", ["list", "--help", "term --help"])
+def test_listing_and_help_need_no_extra(command):
+    extra = ["yaml", "jinja2", "markupsafe", "nbgrader", "nbformat", "markdown_it", "latex2mathml"]
+    code = f"import sys; sys.modules.update(dict.fromkeys({extra})); "
+    code += "from dataprimer.course.cli import main; sys.exit(main())"
+    assert subprocess.check_output([sys.executable, "-c", code, *command.split()])
 
 
 @pytest.fixture

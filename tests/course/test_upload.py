@@ -1,15 +1,23 @@
 """Marks and feedback on their way back to each platform."""
 
+import csv
+import io
+import random
+import re
 import zipfile
 
 import nbformat
 import pytest
 
 from dataprimer.course.cli import main
+from dataprimer.course.intake.choices import apply_choices
 from dataprimer.course.platforms.model import read_number
+from dataprimer.course.reporting.rendering import render
 from dataprimer.course.reporting.reports import feedback_path
 from dataprimer.course.results import Row
+from dataprimer.course.returning.feedback_notebook import as_notebook
 from dataprimer.course.returning.upload import write_feedback_zip, write_upload
+from dataprimer.course.roster import read_roster
 from dataprimer.course.source import CourseError
 from tests.course.exports import (
     BLACKBOARD,
@@ -22,6 +30,7 @@ from tests.course.exports import (
     ONE,
     THREE,
     graded,
+    summary,
     zipped,
 )
 from tests.course.sample import read_csv, source_text, write_files
@@ -89,11 +98,15 @@ def upload(folder, results, export, **options):
 
 def returned(folder, results, export=None):
     """Whose page each file in the zip is."""
-    write_files(folder, {feedback_path(row): row.student for row in results.rows})
+    pages = {feedback_path(row): f"<main>{row.student}</main>" for row in results.rows}
+    write_files(folder, pages)
     write_files(folder, {"export.csv": export} if export else {})
     write_feedback_zip(results, folder, folder / "export.csv")
     with zipfile.ZipFile(folder / "feedback.zip") as archive:
-        return {name: archive.read(name).decode() for name in archive.namelist()}
+        return {
+            name: re.search(r">([^<]+)</", archive.read(name).decode())[1]
+            for name in archive.namelist()
+        }
 
 
 @pytest.mark.parametrize("platform", CLASSES)
@@ -119,7 +132,8 @@ def test_from_download_to_upload(tmp_path, monkeypatch, platform):
 def test_the_export_may_come_after_grading(tmp_path, platform):
     files, export = CLASSES[platform]
     text, said = upload(tmp_path, graded(tmp_path, files), export)
-    assert text.splitlines() == UPLOADS[platform].splitlines()[:-1]
+    *marked, absent = UPLOADS[platform].splitlines()
+    assert text.splitlines() == [*marked, re.sub(r",0(?=,|$)", ",", absent)]
     assert "no result here" in said
     assert "scaled to 14" in said
 
@@ -139,19 +153,80 @@ def test_format_1_has_only_names_ids_and_files(tmp_path, platform):
 
 
 @pytest.mark.parametrize(
-    "files, export, left_out",
+    "files, export, name, kept",
     [
-        (CANVAS | {"silvaana_101_9009_b.ipynb": ONE}, CANVAS_EXPORT, "Silva, Ana"),
-        (CANVAS | {"work.ipynb": ONE}, CANVAS_EXPORT, "Ng, Zoë"),
-        (CANVAS, CANVAS_EXPORT.replace("5.00,,100", "5.00,EX,100"), "Ng, Zoë"),
-        (CANVAS, CANVAS_EXPORT.replace("5.00,,100", "5.00,9.00,100"), "Ng, Zoë"),
+        (CANVAS | {"silvaana_101_9009_b.ipynb": ONE}, CANVAS_EXPORT, "Silva, Ana", ""),
+        (CANVAS | {"work.ipynb": ONE}, CANVAS_EXPORT, "Ng, Zoë", ""),
+        (CANVAS, CANVAS_EXPORT.replace("5.00,,100", "5.00,EX,100"), "Ng, Zoë", "EX"),
+        (CANVAS, CANVAS_EXPORT.replace("5.00,,100", "5.00,9.00,100"), "Ng, Zoë", "9.00"),
     ],
     ids=["choice", "unclaimed", "excused", "marked already"],
 )
-def test_what_is_not_settled_is_left_out_and_listed(tmp_path, files, export, left_out):
+def test_what_is_not_settled_keeps_its_value_and_is_listed(tmp_path, files, export, name, kept):
     text, said = upload(tmp_path, graded(tmp_path, files, export), export, column="week 2 sums")
-    assert text.splitlines() == [x for x in UPLOADS["Canvas"].splitlines() if left_out not in x]
-    assert f"Left out: {left_out}" in said
+    lines = UPLOADS["Canvas"].splitlines()
+    assert text.splitlines() == [line[:-1] + kept if name in line else line for line in lines]
+    assert f"No new mark: {name}" in said
+
+
+@pytest.mark.parametrize(
+    "files, export, expected",
+    [
+        (
+            CANVAS,
+            'Student,ID,Section\n"Silva, Ana",101,A\n"Student, Test",999,A\n',
+            'Student,ID,Section,Sums\n    Points Possible,,,7\n"Silva, Ana",101,A,3\n',
+        ),
+        (
+            MOODLE,
+            "Identifier,Full name,Grade,Last modified (grade)\nParticipant 77,Ana Silva,,-\n",
+            "Identifier,Full name,Grade,Last modified (grade)\nParticipant 77,Ana Silva,3,-\n",
+        ),
+        (
+            {"Participant_77_assignsubmission_file/a.ipynb": THREE},
+            "Identifier,Grade,Last modified (grade)\nParticipant 77,,-\n",
+            "Identifier,Grade,Last modified (grade)\nParticipant 77,3,-\n",
+        ),
+        (
+            BLACKBOARD,
+            "Last Name,First Name,Username,Student ID\nSilva,Ana,asilva,S1\n",
+            "Last Name,First Name,Username,Student ID,Sums\nSilva,Ana,asilva,S1,3\n",
+        ),
+    ],
+    ids=["Canvas", "Moodle", "blind", "Blackboard"],
+)
+def test_an_export_needs_only_the_columns_that_its_importer_does(tmp_path, files, export, expected):
+    assert upload(tmp_path, graded(tmp_path, files, export), export)[0] == expected
+
+
+@pytest.mark.parametrize("platform", ["Canvas", "Moodle"])
+def test_the_order_of_an_exports_columns_does_not_matter(tmp_path, platform):
+    files, export = CLASSES[platform]
+    table = list(csv.reader(io.StringIO(export.lstrip("\ufeff").replace("so\n", "so "))))
+    rng = random.Random(0)
+    for _ in range(10):
+        order, text = rng.sample(range(len(table[0])), len(table[0])), io.StringIO()
+        csv.writer(text).writerows([row[i] for i in order] for row in table)
+        (tmp_path / "upload.csv").unlink(missing_ok=True)
+        written, _ = upload(tmp_path, graded(tmp_path, files, text.getvalue()), text.getvalue())
+        if platform == "Canvas":
+            assert written == UPLOADS["Canvas"]
+        else:
+            rows = read_csv(tmp_path / "upload.csv")
+            grades = {row["Identifier"][-2:]: row["Grade"] for row in rows}
+            assert grades == {"77": "6", "78": "4", "79": "2", "80": "0"}
+            assert {"Last modified (grade)", "Feedback comments"} & {*rows[0]} == {
+                "Last modified (grade)"
+            }
+
+
+def test_a_list_that_only_looks_like_canvas_matches_by_name_and_gets_no_upload(tmp_path):
+    files = {"silvaana_101_9001_a.ipynb": THREE, "ekbo_102_9002_a.ipynb": ONE}
+    roster = "Student,ID,Section\nAna Silva,1,A\nBo Ek,2,A\n"
+    results = graded(tmp_path, files, roster)
+    assert summary(results) == [("Ana Silva", "graded", 3), ("Bo Ek", "graded", 1)]
+    with pytest.raises(CourseError, match="not Canvas's"):
+        upload(tmp_path, results, roster)
 
 
 @pytest.mark.parametrize("title", ["Sums exam", "Sums 2", "Products"])
@@ -209,8 +284,8 @@ def test_moodle_feedback_never_goes_under_a_groups_number(tmp_path):
 def test_format_1s_marks_for_a_stranger_are_not_sent(tmp_path):
     results = graded(tmp_path, {"Owls_3_assignsubmission_file/a.ipynb": THREE})
     results.rows[0].student, results.rows[0].origin = "Cy Oz", {}
-    write_files(tmp_path, {"export.csv": TEAMS})
-    assert "no mark is ready" in write_upload(results, tmp_path / "export.csv", tmp_path)[0]
+    results.rows.append(Row("Ana Silva", "1", status="missing"))
+    assert upload(tmp_path, results, TEAMS)[0] == TEAMS
 
 
 def test_format_1s_test_student_holds_nothing_back(tmp_path):
@@ -224,6 +299,31 @@ def test_unfinished_and_unclaimed_feedback_stays_out(tmp_path):
     results = graded(tmp_path, files, "name\nAna\nBo\nCy\n")
     results.rows[1].scores[0].points = None
     assert returned(tmp_path, results) == {"Ana/feedback.html": "Ana"}
+
+
+def test_a_file_that_was_moved_does_not_take_its_feedback_back_to_the_uploader(tmp_path):
+    results = graded(tmp_path, CANVAS, CANVAS_EXPORT)
+    entry = next(row.entry for row in results.rows if row.student_id == "102")
+    write_files(tmp_path, {"choices.csv": f"entry,use,belongs to\n{entry},no,104\n"})
+    apply_choices(results, tmp_path / "choices.csv", read_roster(tmp_path / "roster.csv"))
+    assert sorted(returned(tmp_path, results).values()) == ["Li, Wei", "Silva, Ana"]
+
+
+def test_a_groups_page_holds_nothing_that_is_for_one_member(tmp_path):
+    files = {"owls_1_9001_a.ipynb": THREE, "bats_3_9002_a.ipynb": ONE}
+    roster = "name,id,team\nAna,1,Owls\nBo,2,Owls\nCy,3,Bats\nDi,4,Bats\n"
+    results = graded(tmp_path, files, roster)
+    next(row for row in results.rows if row.student == "Ana").comment = "You did little."
+    assert returned(tmp_path, results) == {"bats_3_9002_feedback.ipynb": "Cy"}
+
+
+def test_a_feedback_notebook_keeps_formulas_and_leaves_other_text_as_text():
+    prose = render(r"$\frac{a}{b}<1$ <b>")
+    page = f"<title>Ana</title><main><pre>a\n\n$b$</pre>{prose}</main>"
+    (cell,) = nbformat.reads(as_notebook(page), as_version=4).cells
+    assert cell.cell_type == "markdown"
+    assert re.findall(r"\$.*\$", cell.source) == [r"$\frac{a}{b}\lt 1$"]
+    assert not re.search("Ana|\n|<b>|<math", cell.source)
 
 
 def test_numbers_in_any_locale():

@@ -27,13 +27,15 @@ EMAIL = "(?:students?)?e?mail(?:address|adresse)?|adressedecourriel|direcciondec
 IDS = (
     "id|identifier|canvasuserid",
     "(?:student|candidate|matriculation|registration|roll|id)(?:id|number|num|no|nr)|sid"
-    "|orgdefinedid|matrikelnummer|matrikelnr|matricola|matricula",
+    "|orgdefinedid|matrikelnummer|matrikelnr|matricola|matricula"
+    "|idnummer|numerodeid|numerodidentification",
     "(?:sis)?userid|netid|uid|username|user|(?:sis)?login(?:id|name)?",
     EMAIL,
 )
 GROUP = f"(?:project|lab|study|submission|assignment)?(?:{GROUP_WORD})s?"
 GROUPS = (f"{GROUP}(?:name)?", f"{GROUP}(?:number|no|code|id)")
-NOT_A_PERSON = f"user|login|{GROUP_WORD}|course|section|class|module|file|tutor|program"
+OTHER_NAME = f"user|login|{GROUP_WORD}|course|section|class|module|file|tutor|program|nick"
+NUMBER = re.compile(r"\d+(\.0)?")
 
 
 def is_header(keys: set[str]) -> bool:
@@ -63,7 +65,7 @@ class Headers:
             return sorted(found, key=lambda i: keys[i].startswith("preferred"))
 
         # A "Student" column may hold either names or numbers.
-        numbers = [i for i in matching(NAME) if all(map(str.isdecimal, sheet.column(i)))]
+        numbers = [i for i in matching(NAME) if all(map(NUMBER.fullmatch, sheet.column(i)))]
         headers = cls(
             matching(FULL),
             [i for i in matching(NAME) if i not in numbers],
@@ -110,7 +112,7 @@ class Headers:
             raise CourseError(f"{path} has only half of each name, under {title!r}. {advice}")
         are_short = sum(len(words("".join(self.names(row)[:1]))) < 2 for row in sheet.rows.values())
         for i, key in enumerate(sheet.keys):
-            is_name = re.search("name|nom|naam|navn|namn", key) and not re.search(NOT_A_PERSON, key)
+            is_name = re.search("name|nom|naam|navn|namn", key) and not re.search(OTHER_NAME, key)
             if is_name and i not in self.name[:1] and 2 * are_short > len(sheet.rows):
                 raise CourseError(
                     f"In {path}, {sheet.header[i]!r} may hold part of each name. {advice}"

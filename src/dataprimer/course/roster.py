@@ -13,8 +13,17 @@ from dataprimer.course.headers import Headers, is_header
 from dataprimer.course.platforms import PLATFORMS, moodle
 from dataprimer.course.platforms.model import Platform
 from dataprimer.course.source import CourseError
-from dataprimer.course.spelling import id_key, is_short_for, sounds_like_group, unaccented, words
+from dataprimer.course.spelling import (
+    id_key,
+    is_short_for,
+    plain_words,
+    rotations,
+    sounds_like_group,
+    words,
+)
 from dataprimer.course.tables import Sheet, read_sheet
+
+TOTAL = re.compile(r"totals?(:.*)?|average:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,7 @@ def read_roster(path: Path, groups: Path | None = None) -> list[Student]:
 
 
 def read_class_list(path: Path) -> ClassList:
-    sheet = read_sheet(path, is_header)
+    sheet = _without_additions(read_sheet(path, is_header))
     exports = ((platform, rows) for platform in PLATFORMS if (rows := platform.read_class(sheet)))
     platform, people = next(exports, (None, sheet))
     if not people.rows and is_header(set(people.keys)):
@@ -71,7 +80,7 @@ def read_class_list(path: Path) -> ClassList:
     students = {}
     for number, row in people.rows.items():
         names = [unicodedata.normalize("NFC", name) for name in headers.names(row)]
-        ids = _unique(row[i] for i in headers.ids)
+        ids = _unique(_tidy_id(row[i]) for i in headers.ids)
         written = [row[i] for i in headers.full + headers.name + headers.first + headers.last]
         if any("\n" in cell or cell.count('"') % 2 for cell in [*written, *ids]):
             raise CourseError(f'Row {number} of {path} has a stray quote ("). Remove it.')
@@ -92,6 +101,14 @@ def read_class_list(path: Path) -> ClassList:
     return ClassList(sheet, platform, students)
 
 
+def _without_additions(sheet: Sheet) -> Sheet:
+    """Drop the row numbers that pandas adds, and a row of totals."""
+    if sheet.header[:1] == [""] and all(map(str.isdecimal, sheet.column(0))):
+        sheet = sheet.without([0])
+    rows = {n: row for n, row in sheet.rows.items() if not TOTAL.fullmatch(row[0])}
+    return Sheet(sheet.header, rows)
+
+
 def _with_groups(roster: list[Student], path: Path) -> list[Student]:
     index = RosterIndex(roster)
     groups: dict[Student, list[str]] = defaultdict(list)
@@ -110,6 +127,13 @@ def _with_groups(roster: list[Student], path: Path) -> list[Student]:
     return [replace(each, groups=_unique(groups[each]), works_in_group=True) for each in roster]
 
 
+def _tidy_id(text: str) -> str:
+    """People type "n/a" for an id that they lack, and pandas writes 1001 as 1001.0."""
+    if re.fullmatch(r"[-?]+|#?n/a", text.casefold()):
+        return ""
+    return re.sub(r"^(\d+)\.0$", r"\1", text)
+
+
 def _unique(values: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, values)))
 
@@ -124,8 +148,7 @@ class RosterIndex:
             keys = [("id", id_key(identifier)) for identifier in ids]
             for name in [student.name, *student.other_names]:
                 for rule, parts in _spellings(name).items():
-                    # Exports put the family name first or last, with or without spaces.
-                    keys += [(rule, "".join(parts[i:] + parts[:i])) for i in range(len(parts))]
+                    keys += [(rule, spelling) for spelling in rotations(parts)]
             for key in keys:
                 self._students[key].add(student)
 
@@ -162,7 +185,7 @@ class RosterIndex:
 
 
 def _spellings(name: str) -> dict[str, list[str]]:
-    return {"exact": words(name), "unaccented": words(unaccented(name))}
+    return {"exact": words(name), "unaccented": plain_words(name)}
 
 
 def _could_be(name: str, identifier: str, student: Student) -> bool:

@@ -7,6 +7,8 @@ import unicodedata
 
 GROUP_WORD = "group|team|gruppe|groupe|equipe|grupo|equipo|gruppo|groep|grupp"
 ABOUT_A_GROUP = re.compile(rf"(?<![a-z])({GROUP_WORD})|({GROUP_WORD})(?![a-z])")
+#: Unicode does not count a stroke, or a missing dot, as an accent.
+UNSTRUCK = str.maketrans("øØłŁđĐħĦı", "oOlLdDhHi")
 
 
 def words(name: str) -> list[str]:
@@ -15,11 +17,17 @@ def words(name: str) -> list[str]:
 
 
 def unaccented(name: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
+    return bare.translate(UNSTRUCK)
 
 
 def plain_words(name: str) -> list[str]:
     return words(unaccented(name))
+
+
+def rotations(parts: list[str]) -> list[str]:
+    """Platforms put the family name first or last, with or without spaces."""
+    return ["".join(parts[i:] + parts[:i]) for i in range(len(parts))]
 
 
 def with_id(name: str, identifier: str) -> str:
@@ -27,8 +35,9 @@ def with_id(name: str, identifier: str) -> str:
 
 
 def id_key(identifier: str) -> str:
-    """Spreadsheets drop leading zeros, and file systems refuse some characters."""
+    """Spreadsheets drop leading zeros, pandas adds ".0", and file systems refuse some signs."""
     text = re.sub(r'[<>:"/\\|?*]', "-", identifier.casefold().strip().lstrip("#'"))
+    text = re.sub(r"^(\d+)\.0$", r"\1", text)
     return text.lstrip("0") or text
 
 

@@ -7,7 +7,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -15,8 +15,10 @@ from pathlib import Path
 from dataprimer.course.source import CourseError
 
 ROWS_ABOVE_HEADER = 100
+LONG_NUMBER = 6  # digits
+ID = re.compile(r"[^\W\d]*\d+")
 #: A line of an answer that would pass for a row of marks inside a stray quote.
-LIKE_A_ROW = re.compile(r'([\r\n])(?=[^\S\r\n]*"*\d{6,}"*[^\S\r\n]*[,;\t])')
+LIKE_A_ROW = re.compile(rf'([\r\n])(?=[^\S\r\n]*"*\d{{{LONG_NUMBER},}}(\.0)?"*[^\S\r\n]*[,;\t])')
 
 HeaderTest = Callable[[set[str]], bool]
 
@@ -38,6 +40,9 @@ class Sheet:
     def select(self, indices: Sequence[int]) -> Sheet:
         rows = {number: [row[i] for i in indices] for number, row in self.rows.items()}
         return Sheet([self.header[i] for i in indices], rows)
+
+    def without(self, indices: Collection[int]) -> Sheet:
+        return self.select([i for i in range(len(self.header)) if i not in indices])
 
 
 def column_key(title: str) -> str:
@@ -86,12 +91,16 @@ def read_sheet(path: Path, is_header: HeaderTest) -> Sheet:
     top = headers[delimiter][2]
     header: list[str] = []
     rows = {}
-    for number, cells, written in _records(lines, delimiter, path):
+    for number, row, written in _records(lines, delimiter, path):
+        cells = [cell.strip() for cell in row]
         if number == top:
             header = cells
         elif number > top and any(cells) and cells != header:
-            if _swallows_rows(cells, written, delimiter, len(header)):
-                raise _quote_error(path, number)
+            if _swallows_rows(row, written, delimiter, len(header)):
+                raise CourseError(
+                    f'Row {number} of {path} has a quote (") that runs over lines that look like '
+                    "more rows. Remove a stray quote, or else put the value on one line."
+                )
             if any(cells[len(header) :]):
                 raise CourseError(
                     f"Row {number} of {path} has more values than the header: "
@@ -129,41 +138,63 @@ def _records(
     lines: list[str], delimiter: str, path: Path
 ) -> Iterator[tuple[int, list[str], list[str]]]:
     """Each row's number, its cells, and the lines that it was written on."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    # Only a strict reader sees a stray quote, but it also objects to spaces after a closing one.
+    tight = (re.sub(rf'" +(?={delimiter}|$)', '"', line) for line in lines)
+    strict = csv.reader(tight, delimiter=delimiter, skipinitialspace=True, strict=True)
     number = start = 0
     try:
-        for number, row in enumerate(reader, start=1):
-            yield number, [cell.strip() for cell in row], lines[start : reader.line_num]
+        for number, (_, row) in enumerate(zip(strict, reader, strict=True), start=1):
+            yield number, row, lines[start : reader.line_num]
             start = reader.line_num
     except csv.Error:
-        raise _quote_error(path, number + 1) from None
+        raise CourseError(
+            f'Row {number + 1} of {path} has a quote (") that is not closed at the end of its '
+            'value. Close it or remove it. Inside a quoted value, write a quote twice ("").'
+        ) from None
 
 
-def _quote_error(path: Path, number: int) -> CourseError:
-    return CourseError(
-        f'Row {number} of {path} has a quote (") that is not closed at the end of its value. '
-        'Close it or remove it. Inside a quoted value, write a quote twice ("").'
-    )
-
-
-def _swallows_rows(cells: list[str], written: list[str], delimiter: str, width: int) -> bool:
+def _swallows_rows(row: list[str], written: list[str], delimiter: str, width: int) -> bool:
     """Two stray quotes are valid CSV: one long value, whose lines start as this row does."""
-    opened = next((i for i, cell in enumerate(cells) if "\n" in cell), None)
+    opened = next((i for i, cell in enumerate(row) if "\n" in cell), None)
     if opened is None:
         return False
-    for line in written[1:]:
-        values = [value.strip().strip('"') for value in line.split(delimiter)]
-        pairs = [pair for pair in zip(cells[:opened], values, strict=False) if all(pair)]
-        if len(values) < opened or not values[0] or values[0].isdecimal() != cells[0].isdecimal():
-            continue
-        if not all(_are_alike(*pair) for pair in pairs):
-            continue
-        if len(values) == width or sum(value.isdecimal() for _, value in pairs) >= 2:
+    if opened == 0:
+        return "\n" in row[0].strip() or delimiter in row[0]
+    before = [cell.strip() for cell in row[:opened]]
+    lines = [[value.strip().strip('"') for value in line.split(delimiter)] for line in written[1:]]
+    if (digits := _digits(before[0])) >= LONG_NUMBER:  # an entry or a student number
+        inside = [line.split(delimiter) for cell in row for line in cell.split("\n")[1:]]
+        # A comment may end with an entry, but then no blank name and exercise follow it.
+        like_rows = inside + [
+            values for values in lines if not any(values[1:2]) and any(values[2:3])
+        ]
+        if any(len(values) > 2 and _digits(values[0].strip()) == digits for values in like_rows):
             return True
-    return opened == 0
+    return any(_starts_alike(before, values, width) for values in lines)
+
+
+def _starts_alike(cells: list[str], values: list[str], width: int) -> bool:
+    if (
+        len(values) < len(cells)
+        or not values[0]
+        or bool(_digits(cells[0])) != bool(_digits(values[0]))
+    ):
+        return False
+    pairs = [pair for pair in zip(cells, values, strict=False) if all(pair)]
+    numbers = sum(bool(_digits(value)) for _, value in pairs)
+    has_id = any(len(a) == len(b) > 2 and ID.fullmatch(a) and ID.fullmatch(b) for a, b in pairs[1:])
+    is_row = len(values) == width or numbers >= 2 or has_id
+    return is_row and all(_are_alike(*pair) for pair in pairs)
 
 
 def _are_alike(first: str, second: str) -> bool:
-    if first.isdecimal() and second.isdecimal():
-        return abs(len(first) - len(second)) <= 2
+    if _digits(first) and _digits(second):
+        return abs(_digits(first) - _digits(second)) <= 2
     return any(map(str.isdecimal, first)) == any(map(str.isdecimal, second))
+
+
+def _digits(text: str) -> int:
+    """The length of a whole number, and 0 for anything else."""
+    whole = text.removesuffix(".0")
+    return len(whole) if whole.isdecimal() else 0

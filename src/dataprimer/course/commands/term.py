@@ -9,10 +9,8 @@ from itertools import count
 from pathlib import Path
 
 from dataprimer.course.results import Results
-from dataprimer.course.roster import read_roster
 from dataprimer.course.source import CourseError
 from dataprimer.course.tables import write_table
-from dataprimer.course.term.table import term_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,6 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    # These need the `course` extra, which `dataprimer --help` must do without.
+    from dataprimer.course.returning.sending import count_unclaimed
+    from dataprimer.course.roster import read_roster
+    from dataprimer.course.term.table import term_table
+
     out = arguments.out or _unused_name()
     if out.exists():
         raise CourseError(f"{out} exists, and is never overwritten. Choose a new --out.")
@@ -59,7 +62,7 @@ def run(arguments: argparse.Namespace) -> None:
     out.parent.mkdir(parents=True, exist_ok=True)
     write_table(out, header, rows)
     for chapter, results in gradings.items():
-        unclaimed = sum(row.is_unclaimed and row.counts for row in results.rows)
+        unclaimed = count_unclaimed(results)
         line = f"{chapter}: weight {weights.get(chapter, 1):g}"
         line += ", always counts" if chapter in arguments.always else ""
         print(line + (f"; unclaimed files left out: {unclaimed}" if unclaimed else ""))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from dataprimer.course.intake import doubts
@@ -14,15 +15,18 @@ from dataprimer.course.tables import read_table, write_table
 
 CHOICES_FILE = "choices.csv"
 HEADER = ["entry", "student", "id", "file", "total", "why", "use", "belongs to"]
-YES, NO = {"yes", "y", "x", "true", "1"}, {"no", "n", "false", "0"}
+YES, NO = {"yes", "y", "x", "true", "1", "1.0"}, {"no", "n", "false", "0", "0.0"}
 
 Fields = dict[str, str]
 
 
-def write_choices(results: Results, path: Path, previous: Path | None = None) -> None:
-    """Write nothing if there is nothing to choose. Choices in `previous` are carried over."""
+def write_choices(results: Results, path: Path, previous: Sequence[Path] = ()) -> None:
+    """Write nothing if there is nothing to choose. `previous` has earlier sheets, latest first."""
     entries = {entry: rows for entry, rows in results.by_entry().items() if rows[0].file}
-    carried = _carried(results, entries, previous) if previous and previous.exists() else {}
+    decided: dict[int, tuple[str, str]] = {}
+    for sheet in reversed(previous):
+        decided |= _decided(results, entries, sheet)
+    carried = {entry: answers for entry, answers in decided.items() if any(answers)}
     listed = _open_entries(results) | carried.keys()
     table = []
     for entry, rows in entries.items():
@@ -72,11 +76,13 @@ def _open_entries(results: Results) -> set[int]:
     return {row.entry for row in rows if person_of(row) in asked}
 
 
-def _carried(
+def _decided(
     results: Results, entries: dict[int, list[Row]], previous: Path
 ) -> dict[int, tuple[str, str]]:
-    """What `use` and `belongs to` said. A new file from the student reopens which one to use."""
-    old = {_entry(fields): fields for _, fields in _read_rows(previous)}
+    """`use` and `belongs to` for each entry in that grading. A student's new file reopens `use`."""
+    old = (
+        {_entry(fields): fields for _, fields in _read_rows(previous)} if previous.exists() else {}
+    )
     seen = set(old)
     if (previous.parent / RESULTS_FILE).exists():
         earlier = Results.load(previous.parent)
@@ -85,17 +91,15 @@ def _carried(
         seen |= old.keys()
     has_news = {person_of(row) for entry in entries.keys() - seen for row in entries[entry]}
     newcomers = RosterIndex([Student(*person) for person in has_news])
-    carried = {}
+    decided = dict.fromkeys(seen & entries.keys(), ("", ""))
     for entry in old.keys() & entries.keys():
         use, owners = old[entry]["use"], old[entry]["belongsto"].lstrip("'")
         names = [name.strip() for name in re.split("[;\n]", owners) + re.split("[;,\n]", owners)]
         is_stale = any(person_of(row) in has_news for row in entries[entry]) or any(
             newcomers.with_id(name) or newcomers.named(name) for name in names
         )
-        use = "" if is_stale and use.casefold() in YES else use
-        if use or owners:
-            carried[entry] = use, owners
-    return carried
+        decided[entry] = "" if is_stale and use.casefold() in YES else use, owners
+    return decided
 
 
 def _renumbered(old: dict[int, Fields], earlier: Results, results: Results) -> dict[int, Fields]:

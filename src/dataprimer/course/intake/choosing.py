@@ -35,7 +35,7 @@ def carry_out(results: Results, choices: list[Choice], *, has_roster: bool) -> N
     touched: set[Person] = set()
     _drop_other_attachments(entries, choices)
     for choice in choices:
-        rows = entries[choice.entry] = _give(entries[choice.entry], choice.owners, has_roster)
+        rows = entries[choice.entry] = _give(entries[choice.entry], choice, has_roster)
         named = {(owner.name, owner.id) for owner in choice.owners}
         for row in rows:
             touched.add(person_of(row))
@@ -70,19 +70,22 @@ def _drop_other_attachments(entries: dict[int, list[Row]], choices: list[Choice]
                 _set_aside(row)
 
 
-def _give(rows: list[Row], owners: list[Student], has_roster: bool) -> list[Row]:
-    """One file's rows once `owners` have it too. A name that no roster vouches for gives way."""
-    if not owners:
+def _give(rows: list[Row], choice: Choice, has_roster: bool) -> list[Row]:
+    """One file's rows once its owners have it too. A name that no roster vouches for gives way."""
+    if not (owners := choice.owners):
         return rows
     named = {(owner.name, owner.id) for owner in owners}
     kept = [r for r in rows if not doubts.is_nobodys(r) and (has_roster or person_of(r) in named)]
     model, already = rows[0], set(map(person_of, kept))
+    # Feedback that is returned under the file's name goes to whoever uploaded it.
+    is_uploader = doubts.is_nobodys(model) or not (kept or choice.use is False)
+    facts = ["platform", "id", "prefix"] if is_uploader else ["platform"]
     for owner in owners:
         if (owner.name, owner.id) not in already:
             row = copy.deepcopy(model)
             row.student, row.student_id, row.is_unclaimed = owner.name, owner.id, False
             row.reasons = [reason for reason in row.reasons if not doubts.asks_whose(reason)]
-            row.origin = {key: model.origin.get(key, "") for key in ["platform", "id", "prefix"]}
+            row.origin = {key: model.origin.get(key, "") for key in facts}
             row.origin |= origin_of(owner)
             kept.append(row)
     if len(kept) > 1:
@@ -142,9 +145,10 @@ def _newly_missing(rows: list[Row], first_entry: int) -> list[Row]:
 def _stop_waiting(rows: list[Row], settled_groups: set[str | None]) -> None:
     """Once it is known whose the groups' files are, whoever has none is missing."""
     is_all_claimed = not any(row.counts and doubts.is_nobodys(row) for row in rows)
+    unclaimed = {doubts.MAY_BE_IN_GROUP, doubts.MAY_BE_ANONYMOUS}
     for row in rows:
         may_share = doubts.MAY_SHARE in row.reasons and row.origin.get("group") in settled_groups
-        if may_share or (is_all_claimed and doubts.MAY_BE_IN_GROUP in row.reasons):
-            others = [r for r in row.reasons if r not in {doubts.MAY_SHARE, doubts.MAY_BE_IN_GROUP}]
+        if may_share or (is_all_claimed and unclaimed & {*row.reasons}):
+            others = [each for each in row.reasons if each not in {doubts.MAY_SHARE, *unclaimed}]
             row.status = "review" if others else "missing"
             row.reasons = [doubts.NO_FILE, *others]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
-from dataprimer.course.results import Results, Row
+from dataprimer.course.results import Row
 
 NO_FILE = "No file."
 NO_MATCH = "Matches no single student on the roster."
 UNKNOWN_MEMBERS = "This may be a group's work. Name its members in choices.csv."
 MAY_BE_IN_GROUP = "No file of their own, but a group's work may be theirs. See choices.csv."
+MAY_BE_ANONYMOUS = "No file under their name, but an anonymous one may be theirs. See choices.csv."
 MAY_SHARE = "No file, but a member of their group handed one in. See choices.csv."
 SEVERAL = "One of {count} notebooks under this name. Choose in choices.csv."
 REPLACED = "{file} was graded instead."
@@ -33,11 +34,3 @@ def needs_no_choice(row: Row) -> bool:
 def is_nobodys(row: Row) -> bool:
     # Format 1 has only the reason.
     return row.is_unclaimed or any(map(asks_whose, row.reasons))
-
-
-def held_back(results: Results) -> list[Row]:
-    """The rows whose 0 is not yet safe, because a file that nobody has claimed may be theirs."""
-    rows = [row for row in results.rows if row.counts]
-    if not any(map(is_nobodys, rows)):
-        return []
-    return [row for row in rows if not (row.scores or is_nobodys(row)) and row.given_total is None]

@@ -34,6 +34,8 @@ def share_in_groups(owners: dict[Label, Owners], roster: list[Student]) -> dict[
     _suspect_groups(named, roster)
     if any(each.may_be_group for each in owners.values()):
         return dict.fromkeys(roster, doubts.MAY_BE_IN_GROUP)
+    if any(label.is_anonymous and not each.students for label, each in owners.items()):
+        return dict.fromkeys(roster, doubts.MAY_BE_ANONYMOUS)
     return {
         student: doubts.MAY_SHARE
         for group, its in members.items()
@@ -43,7 +45,8 @@ def share_in_groups(owners: dict[Label, Owners], roster: list[Student]) -> dict[
 
 
 def _suspect_groups(exported: list[Owners], roster: list[Student]) -> None:
-    """An export in which no name is that of a person on the roster is likely to be of groups."""
-    if roster and not any(each.students and not each.group for each in exported):
+    """An export in which most names are not of people on the roster is likely to be of groups."""
+    people = sum(bool(each.students) and not each.group for each in exported)
+    if roster and 2 * people < len(exported):
         for each in exported:
             each.may_be_group |= not each.students and len(exported) > 1

@@ -11,7 +11,14 @@ from dataprimer.course.intake.labels import is_surely_id
 from dataprimer.course.platforms import blackboard, brightspace, canvas, gradescope, moodle
 from dataprimer.course.platforms.model import Label
 from dataprimer.course.roster import RosterIndex, Student
-from dataprimer.course.spelling import group_key, id_key, plain_words, sounds_like_group, words
+from dataprimer.course.spelling import (
+    group_key,
+    id_key,
+    plain_words,
+    rotations,
+    sounds_like_group,
+    words,
+)
 
 #: These give usernames and student numbers, which mean the same on any list.
 SHARED_IDS = {"", blackboard.NAME, gradescope.NAME}
@@ -58,10 +65,11 @@ class Matcher:
 
     def _with_id(self, label: Label) -> set[Student]:
         found = self._index.with_id(label.id, *label.other_ids)
-        if label.platform == self._roster_platform and label.platform not in SHARED_IDS:
-            # The platform's own number, which another person's student number may equal.
-            return {student for student in found if id_key(student.id) == id_key(label.id)}
-        return found
+        if not label.platform or label.platform != self._roster_platform:
+            return found
+        # The platform's own id, which another person's student number may equal.
+        own = {student for student in found if id_key(student.id) == id_key(label.id)}
+        return found if label.platform in SHARED_IDS and (label.other_ids or not own) else own
 
     def _shares_ids(self, platform: str) -> bool:
         votes: Counter[bool] = Counter()
@@ -70,8 +78,9 @@ class Matcher:
             if label.platform == platform and label.id and any(each.id for each in named):
                 votes[bool(named & self._with_id(label))] += 1
         if platform and platform == self._roster_platform != brightspace.NAME:
-            # Another assignment's worksheet has other numbers for the same people.
-            return platform != moodle.NAME or votes[True] > 0 or votes[False] < 2
+            # Another assignment's worksheet, or a list that only looks like an export, has other
+            # numbers for the same people.
+            return platform in SHARED_IDS or votes[True] > 0 or votes[False] < 2
         return votes[True] > votes[False]
 
     def _match(self, label: Label) -> Owners:
@@ -158,5 +167,10 @@ def _is_known_as(label: Label, student: Student) -> bool:
     """Whether a name that the roster lacks is near enough, given that the id is theirs."""
     if label.platform == moodle.NAME:  # before version 4.1, each member's copy is "GROUP-NAME"
         return label.name.endswith(f"-{student.name}")
+    if label.platform == canvas.NAME:  # it may have lost the letters that are not ASCII
+        kept = student.name.encode("ascii", "ignore").decode()
+        return "".join(words(label.name)) in rotations(words(kept))
+    if label.name == label.id:
+        return label.platform == blackboard.NAME
     shared = set(plain_words(label.name)) & set(plain_words(student.name))
     return label.platform in SHARED_IDS and bool(shared) and not looks_like_group(label)

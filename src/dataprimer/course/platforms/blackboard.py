@@ -57,10 +57,11 @@ def _possible_tasks(stems: set[str]) -> list[str]:
 
 def read_class(export: Sheet) -> Sheet | None:
     keys, assignments = export.keys, _assignments(export)
-    people = export.select(range(min(assignments, default=len(keys))))
-    if "username" in keys and (assignments or {"lastaccess", "availability"} & {*keys}):
+    people = export.without(assignments)
+    is_bare = keys[:4] == ["lastname", "firstname", "username", "studentid"]
+    if "username" in keys and (is_bare or assignments or {"lastaccess", "availability"} & {*keys}):
         header = ["id" if key == "username" else key for key in people.keys]
-    elif assignments and len(people.header) >= 3:  # in another language
+    elif min(assignments, default=0) >= 3:  # in another language
         header = ["last name", "first name", "id", *people.header[3:]]
     else:
         return None

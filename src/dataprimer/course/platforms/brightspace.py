@@ -13,7 +13,8 @@ from dataprimer.course.tables import Sheet
 NAME = "Brightspace"
 SEPARATOR = " - "
 DATE = re.compile(
-    r"(?P<day>.*\d{4}\S*),? (?P<hour>\d\d?)[:_h]?(?P<minute>\d\d)(\s?(?P<half>[AP])\.?M\.?)?",
+    r"(?P<day>.*\d{4}\S*),? (?P<hour>\d\d?)(?:[:_h.]| h )?(?P<minute>\d\d)"
+    r"(\s?(?P<half>[AP])\.?M\.?)?",
     re.IGNORECASE,
 )
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -27,18 +28,17 @@ def read_labels(folder: Folder) -> dict[str, Label | None]:
 
 
 def _label(name: str) -> Label | None:
-    parts = name.split(SEPARATOR)
+    pieces = re.split(r"( ?- )", name)  # the space before a dash is sometimes missing
+    parts = pieces[::2]
     ids = re.fullmatch(r"(\d+)-\d+", parts[0])
     dates = [(i, date) for i, part in enumerate(parts) if i > 1 and (date := DATE.fullmatch(part))]
     if not (ids and dates):
         return None
     position, date = dates[0]
     # A group's name may be followed by that of the member who uploaded.
-    who = parts[1 : max(position - 1, 2)]
-    prefix = SEPARATOR.join(parts[: position + 1]) + (SEPARATOR if parts[position + 1 :] else "/")
-    return Label(
-        SEPARATOR.join(who), ids[1], NAME, upload=_when(date), is_group=position > 2, prefix=prefix
-    )
+    who = SEPARATOR.join(parts[1 : max(position - 1, 2)])
+    prefix = "".join([*pieces, "/"][: 2 * position + 2])
+    return Label(who, ids[1], NAME, upload=_when(date), is_group=position > 2, prefix=prefix)
 
 
 def _when(date: re.Match[str]) -> int | None:
@@ -58,7 +58,7 @@ def read_class(export: Sheet) -> Sheet | None:
     if END_OF_LINE not in keys or not set(KEYS) & {*keys}:
         return None
     grades = re.compile(r"\b(Grade|Symbol|Numerator|Denominator)\b|<")
-    people = export.select([i for i, title in enumerate(export.header) if not grades.search(title)])
+    people = export.without([i for i, title in enumerate(export.header) if grades.search(title)])
     rows = {n: [cell.removeprefix("#") for cell in row] for n, row in people.rows.items()}
     return Sheet(people.header, rows)
 

@@ -14,6 +14,7 @@ NAMED = re.compile(rf"(?P<name>.*?)_(?P<late>LATE_|late_)?(?P<id>[1-9]\d*){ENDIN
 ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon_(?P<id>[A-Za-z0-9]+)){ENDING}")
 ASSIGNMENT = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
 TEST_STUDENT = {"studenttest", "teststudent"}
+NAMES = ["student", "lastname", "firstname"]
 MAXIMUM_ROW = "Points Possible"
 
 
@@ -30,7 +31,8 @@ def read_labels(folder: Folder) -> dict[str, Label | None]:
 def _is_sure(match: re.Match[str]) -> bool:
     """Canvas's names are in lower case, with no spaces. People's own often hold a year."""
     is_tidy = match["name"] == match["name"].lower().replace(" ", "")
-    return match.re is ANONYMOUS or (is_tidy and not re.search(r"_20[0-4]\d_", match[0]))
+    is_dated = re.search(r"_20[2-3]\d_", match[0])
+    return match.re is ANONYMOUS or (is_tidy and not is_dated)
 
 
 def _label(match: re.Match[str]) -> Label | None:
@@ -49,21 +51,19 @@ def _label(match: re.Match[str]) -> Label | None:
 
 
 def read_class(export: Sheet) -> Sheet | None:
-    keys = export.keys
-    names = 1 if keys[:2] == ["student", "id"] else 2
-    if names == 2 and keys[:3] != ["lastname", "firstname", "id"]:
+    keys, assignments = export.keys, _assignments(export)
+    names = [keys.index(key) for key in NAMES if key in keys]
+    is_bare = export.header[:3] == ["Student", "ID", "Section"]
+    has_signs = is_bare or {"sisuserid", "sisloginid"} & {*keys} or _maxima(export) or assignments
+    if not (names and "id" in keys and has_signs):
         return None
-    # "Student, ID, Section" alone could be anybody's list.
-    if not ({"sisuserid", "sisloginid"} & {*keys} or _maxima(export) or _assignments(export)):
-        return None
-    people = export.select(range(min(_assignments(export), default=len(keys))))
-    rows = {
-        number: row
-        for number, row in people.rows.items()
-        if any(row[: names + 1])
-        and column_key("".join(row[:names])) not in {column_key(MAXIMUM_ROW), *TEST_STUDENT}
-    }
-    return Sheet(people.header, rows)
+    nobody = {column_key(MAXIMUM_ROW), *TEST_STUDENT}
+    rows = {}
+    for number, row in export.rows.items():
+        name = "".join(row[i] for i in names)
+        if (name or row[keys.index("id")]) and column_key(name) not in nobody:
+            rows[number] = row
+    return Sheet(export.header, rows).without(assignments)
 
 
 def read_form(export: Sheet, title: str, points: float) -> Form:
@@ -72,8 +72,13 @@ def read_form(export: Sheet, title: str, points: float) -> Form:
         Column(i, export.header[i], name, read_number(maxima[i]))
         for i, name in _assignments(export).items()
     ]
+    # The importer wants them in this order, and the optional ones only beside a login.
+    names = ["student"] if "student" in keys else NAMES
+    optional = ["sisuserid", "sisloginid", "integrationid", "rootaccount"]
+    wanted = optional if "sisuserid" in keys else ["sisloginid"]
+    first = [*names, "id", *(wanted if "sisloginid" in keys else []), "section"]
     return Form(
-        before=list(range(keys.index("section") + 1)) if "section" in keys else [],
+        before=[keys.index(key) for key in first if key in keys],
         columns=columns,
         new_column=Column(None, title, title, points),
         advice="In Canvas, open Grades and choose Import.",
@@ -89,4 +94,4 @@ def _assignments(export: Sheet) -> dict[int, str]:
 
 
 def _maxima(export: Sheet) -> list[str] | None:
-    return next((row for row in export.rows.values() if row[0] == MAXIMUM_ROW), None)
+    return next((row for row in export.rows.values() if MAXIMUM_ROW in row), None)

@@ -29,13 +29,18 @@ def read_labels(folder: Folder) -> dict[str, Label | None]:
 
 def _label(name: str, submission: dict) -> Label:
     people = []
-    for person in submission[":submitters"]:
-        ids = [person[key] for key in [":sid", ":email"] if person.get(key)] or [""]
-        people.append(Label(person[":name"], ids[0], NAME, other_ids=tuple(ids[1:])))
+    for person in map(_plain_keys, _plain_keys(submission)["submitters"]):
+        ids = [person[key] for key in ["sid", "email"] if person.get(key)] or [""]
+        people.append(Label(person["name"], ids[0], NAME, other_ids=tuple(ids[1:])))
     if len(people) == 1:
         return people[0]
     group = ", ".join(person.name for person in people) or name
     return Label(group, name, NAME, is_group=True, members=tuple(people))
+
+
+def _plain_keys(fields: dict) -> dict:
+    """Ruby writes a colon before each key."""
+    return {key.removeprefix(":"): value for key, value in fields.items()}
 
 
 def read_class(export: Sheet) -> Sheet | None:

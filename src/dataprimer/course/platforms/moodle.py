@@ -44,16 +44,20 @@ def feedback_folder(name: str, participant: str) -> str:
 def read_class(export: Sheet) -> Sheet | None:
     if len(export.header) < 2 or not export.rows:
         return None
-    matches = [match for cell in export.column(0) if (match := IDENTIFIER.fullmatch(cell))]
+    identifier = _position(export, "identifier") or 0
+    matches = [match for cell in export.column(identifier) if (match := IDENTIFIER.fullmatch(cell))]
     said = {column_key(match["word"]) for match in matches}
     if len(matches) < len(export.rows) or len(said) > 1:
         return None
-    maximum = _maximum_column(export)
-    if not (said <= PARTICIPANT or (maximum and _last_modified_column(export))):
+    if not (said <= PARTICIPANT or (_maximum_column(export) and _last_modified_column(export))):
         return None
-    details = range(2, maximum - 1 if maximum else len(export.header))
-    is_blind = export.keys[1] in STATUS or len(set(export.column(1))) * 2 < len(export.rows)
-    people = export.select([0, 0 if is_blind else 1, *details])
+    name = _position(export, "fullname", "name")
+    if name is None:
+        is_repeated = len(set(export.column(1))) * 2 < len(export.rows)
+        is_blind = identifier or is_repeated or export.keys[1] in {*STATUS, "grade"}
+        name = identifier if is_blind else 1
+    details = [i for i in range(len(export.header)) if i not in {identifier, name}]
+    people = export.select([identifier, name, *details])
     for row, match in zip(people.rows.values(), matches, strict=True):
         row[0] = match["id"]
     return Sheet(["id", "full name", *people.header[2:]], people.rows)
@@ -62,22 +66,30 @@ def read_class(export: Sheet) -> Sheet | None:
 def read_form(export: Sheet, title: str, points: float) -> Form:
     advice = "In the Moodle assignment, choose 'Upload grading worksheet'."
     maximum, last = _maximum_column(export), _last_modified_column(export)
-    if not (maximum and last):
+    grade = _position(export, "grade") if "grade" in export.keys or not maximum else maximum - 1
+    if grade is None or last is None or "scale" in export.keys:
         problem = (
-            "It needs the columns 'Grade', 'Maximum grade' and 'Last modified (grade)'. Grade the "
-            "assignment in points, not on a scale, and download its worksheet again."
+            "It needs the columns 'Grade' and 'Last modified (grade)'. Grade the assignment in "
+            "points, not on a scale, and download its worksheet again."
         )
         return Form([], [], None, advice, problem=problem)
-    written, header = export.column(maximum)[0], export.header[maximum - 1]
+    written, header = "" if maximum is None else export.column(maximum)[0], export.header[grade]
+    # The comments come last. They stay out, as the importer would write them back.
+    end = max(last, maximum or 0, _position(export, "identifier") or 0)
+    kept = [i for i in range(end + 1) if export.keys[i] != "feedbackcomments"]
     return Form(
-        before=list(range(maximum - 1)),
-        columns=[Column(maximum - 1, header, header, read_number(written))],
+        before=[i for i in kept if i < grade],
+        columns=[Column(grade, header, header, read_number(written))],
         new_column=None,
         advice=advice,
-        after=list(range(maximum, last + 1)),  # not the comments, which would be written back
+        after=[i for i in kept if i > grade],
         decimal_point="," if re.search(r",\d\d?$", written) else ".",
         is_one_assignment=True,
     )
+
+
+def _position(export: Sheet, *keys: str) -> int | None:
+    return next((export.keys.index(key) for key in keys if key in export.keys), None)
 
 
 def _maximum_column(export: Sheet) -> int | None:
@@ -94,5 +106,7 @@ def _maximum_column(export: Sheet) -> int | None:
 
 def _last_modified_column(export: Sheet) -> int | None:
     """The last header that ends in brackets is that of "Last modified (grade)"."""
+    if "lastmodifiedgrade" in export.keys:
+        return export.keys.index("lastmodifiedgrade")
     found = [i for i, title in enumerate(export.header) if re.search(r"[(（]\D+[)）]$", title)]
     return max((i for i in found if not any(map(read_number, export.column(i)))), default=None)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 import zipfile
+from collections import defaultdict
 from pathlib import Path
-
-from nbformat import v4, writes
 
 from dataprimer.course.platforms import brightspace, canvas, moodle
 from dataprimer.course.reporting.reports import feedback_path
-from dataprimer.course.results import Results, Row
-from dataprimer.course.returning.sending import Outgoing, file_label, outgoing, place
+from dataprimer.course.results import Results, Row, Standing
+from dataprimer.course.returning.feedback_notebook import as_notebook
+from dataprimer.course.returning.sending import file_label, outgoing, place
 from dataprimer.course.roster import read_roster
 from dataprimer.course.spelling import with_id
 
@@ -47,7 +47,7 @@ def write_feedback_zip(results: Results, out: Path, export: Path | None = None) 
     with zipfile.ZipFile(out / FEEDBACK_ZIP, "x", zipfile.ZIP_DEFLATED) as archive:
         for name, row in pages:
             page = (out / feedback_path(row)).read_text(encoding="utf-8")
-            archive.writestr(name, _as_notebook(page) if name.endswith(".ipynb") else page)
+            archive.writestr(name, as_notebook(page) if name.endswith(".ipynb") else page)
     lines = [f"To return:    {out / FEEDBACK_ZIP}", f"  Pages: {len(pages)}. {advice}"]
     sent = {id(row) for _, row in pages}
     groups = {row.entry for _, row in pages if row.group and platform != moodle.NAME}
@@ -61,7 +61,7 @@ def _has_news(row: Row) -> bool:
     return bool(row.file or row.comment) or row.given_total is not None
 
 
-def _for_moodle(ready: list[Outgoing], export: Path | None) -> list[Page]:
+def _for_moodle(ready: list[Standing], export: Path | None) -> list[Page]:
     """Moodle would give a group's folder to the participant who has the group's number."""
     students = read_roster(export) if export and export.exists() else []
     placed = place(ready, students)[0] if students and students[0].platform == moodle.NAME else {}
@@ -81,9 +81,15 @@ def _for_moodle(ready: list[Outgoing], export: Path | None) -> list[Page]:
     ]
 
 
-def _by_prefix(ready: list[Outgoing], platform: str) -> list[Page]:
+def _by_prefix(ready: list[Standing], platform: str) -> list[Page]:
     """A group has one name on the platform, so it gets one page: if possible, the uploader's."""
     pages: dict[str, Page] = {}
+    versions: dict[int, set[tuple[object, ...]]] = defaultdict(set)
+    for item in ready:
+        comments = [item.row.comment, *((each.points, each.comment) for each in item.row.scores)]
+        versions[item.row.entry].add((item.total, *comments))
+    # The whole group can read that page, so it must hold nothing that is for one member.
+    ready = [item for item in ready if len(versions[item.row.entry]) == 1]
     for item in sorted(ready, key=lambda item: item.row.student_id != item.row.origin.get("id")):
         row = item.row
         label = None if row.origin else file_label(row)
@@ -96,7 +102,7 @@ def _by_prefix(ready: list[Outgoing], platform: str) -> list[Page]:
     return list(pages.values())
 
 
-def _in_folders(ready: list[Outgoing]) -> list[Page]:
+def _in_folders(ready: list[Standing]) -> list[Page]:
     pages: dict[str, Page] = {}
     for item in ready:
         row = item.row
@@ -109,10 +115,3 @@ def _in_folders(ready: list[Outgoing]) -> list[Page]:
 
 def _safe(name: str) -> str:
     return re.sub(r'[\x00-\x1f<>:"/\\|?*]|^[.~]|[. ]$', "-", name[:60])
-
-
-def _as_notebook(page: str) -> str:
-    """The page as a notebook's only output, so that it still opens under a notebook's name."""
-    output = v4.new_output("display_data", {"text/html": page})
-    cell = v4.new_code_cell("# Feedback on your work", id="feedback", outputs=[output])
-    return writes(v4.new_notebook(cells=[cell]))

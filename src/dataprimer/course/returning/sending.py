@@ -4,55 +4,55 @@ from __future__ import annotations
 
 import io
 from collections import defaultdict
-from dataclasses import dataclass
 
 from dataprimer.course.intake import doubts
 from dataprimer.course.intake.labels import read_export
 from dataprimer.course.intake.owners import Matcher
 from dataprimer.course.platforms import canvas, moodle
 from dataprimer.course.platforms.model import File, Label
-from dataprimer.course.results import Results, Row
+from dataprimer.course.results import Results, Row, Standing
 from dataprimer.course.roster import RosterIndex, Student
 from dataprimer.course.tables import column_key
 
-
-@dataclass(frozen=True)
-class Outgoing:
-    """`waiting` says why there is no `total`."""
-
-    row: Row
-    total: float | None
-    waiting: str = ""
+TWO_RESULTS = "a choice between two results"
+UNCLAIMED = "a choice about an unclaimed file, which may be theirs"
 
 
-def outgoing(results: Results) -> list[Outgoing]:
-    """One for each student, and for each name that is nobody's."""
-    held = set(map(id, doubts.held_back(results)))
+def outgoing(results: Results) -> list[Standing]:
+    """One for each student, and for each name that is nobody's. Only a safe total is kept."""
+    standings = results.standings()
+    # Format 1 gave Canvas's test student a row.
+    standings = [s for s in standings if column_key(s.row.student) not in canvas.TEST_STUDENT]
+    in_doubt = [doubts.is_nobodys(each.row) or _is_misplaced(each.row) for each in standings]
+    has_unclaimed = any(in_doubt)
     found = []
-    for standing in results.standings():
+    for standing, is_in_doubt in zip(standings, in_doubt, strict=True):
         row = standing.row
-        if column_key(row.student) in canvas.TEST_STUDENT:  # format 1 gave it a row
-            continue
-        if doubts.is_nobodys(row) or _is_misplaced(row):
-            found.append(Outgoing(row, None, "it is not known whose file this is"))
-        elif id(row) in held:
-            found.append(Outgoing(row, None, "an unclaimed file may be theirs"))
-        elif standing.total is None:
-            found.append(Outgoing(row, None, f"their total waits for {standing.waiting}"))
-        else:
-            found.append(Outgoing(row, standing.total))
+        if is_in_doubt:
+            standing = Standing(row, None, "a choice of whose file this is")
+        elif has_unclaimed and not row.scores and row.given_total is None:
+            standing = Standing(row, None, UNCLAIMED)
+        found.append(standing)
     return found
 
 
+def claimed_standings(results: Results) -> list[Standing]:
+    return [each for each in outgoing(results) if not doubts.is_nobodys(each.row)]
+
+
+def count_unclaimed(results: Results) -> int:
+    return sum(doubts.is_nobodys(each.row) for each in outgoing(results))
+
+
 def place(
-    items: list[Outgoing], students: list[Student]
-) -> tuple[dict[Student, Outgoing], list[Outgoing]]:
+    items: list[Standing], students: list[Student]
+) -> tuple[dict[Student, Standing], list[Standing]]:
     """Each listed student's result, and the results that are nobody's on the list."""
     listed = {(student.name, student.id): student for student in students}
     emails = {student.email: student for student in students if student.email}
     labels = [_own_label(item.row) for item in items]
     owners = Matcher(labels, students).owners()
-    found: dict[Student, list[Outgoing]] = defaultdict(list)
+    found: dict[Student, list[Standing]] = defaultdict(list)
     strays = []
     for item, label in zip(items, labels, strict=True):
         row = item.row
@@ -64,13 +64,13 @@ def place(
             for student in theirs:
                 found[student].append(item)
     placed = {
-        student: its[0] if len(its) == 1 else Outgoing(its[0].row, None, "they have two results")
+        student: its[0] if len(its) == 1 else Standing(its[0].row, None, TWO_RESULTS)
         for student, its in found.items()
     }
     if any(item.row.file for item in strays):
         for student, item in placed.items():
             if not item.row.file and item.row.given_total is None:
-                placed[student] = Outgoing(item.row, None, "an unclaimed file may be theirs")
+                placed[student] = Standing(item.row, None, UNCLAIMED)
     return placed, strays
 
 

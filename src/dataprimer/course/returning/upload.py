@@ -6,11 +6,11 @@ import csv
 import re
 from pathlib import Path
 
-from dataprimer.course.platforms import moodle
+from dataprimer.course.platforms import canvas, moodle
 from dataprimer.course.platforms.model import Column, Form, read_number
-from dataprimer.course.results import Results
+from dataprimer.course.results import Results, Standing
 from dataprimer.course.returning.feedback_zip import write_feedback_zip
-from dataprimer.course.returning.sending import Outgoing, file_label, outgoing, place
+from dataprimer.course.returning.sending import file_label, outgoing, place
 from dataprimer.course.roster import ClassList, read_class_list
 from dataprimer.course.source import CourseError
 from dataprimer.course.spelling import plain_words, with_id
@@ -22,6 +22,14 @@ UPLOAD_FILE = "upload.csv"
 #: "Week 3: Sampling" is the column for "Sampling". "Sampling quiz" is another assignment's.
 FILLER = re.compile(r"(exercises?|homework|hw|assignment|week|chapter|notebook)?\d*")
 EXCUSED = {"ex", "exempt", "exempted", "excused"}
+OTHER_NUMBERS = {
+    moodle.NAME: "It is another assignment's worksheet. Pass this one's as --roster.",
+    canvas.NAME: "Its ids are not Canvas's. Pass the gradebook's export as --roster.",
+}
+UNCHANGED = (
+    "Students with no new mark keep the export's value. If you have changed theirs on the "
+    "platform since, pass a newer export as --roster."
+)
 
 
 def write_upload(
@@ -35,7 +43,7 @@ def write_upload(
         return ["For an upload.csv, pass your platform's export of the class as --roster."]
     title = re.sub(r"^Exercises: *", "", results.title)
     form = class_list.platform.read_form(class_list.sheet, title, results.points)
-    if problem := form.problem or _wrong_worksheet(results, class_list):
+    if problem := form.problem or _wrong_numbers(results, class_list):
         raise CourseError(f"Marks cannot go into {export}. {problem}")
     target = _find_column(results, class_list, form, column)
     if target.problem:
@@ -43,16 +51,19 @@ def write_upload(
 
     scale = target.maximum / results.points if target.maximum and results.points else 1.0
     marks, notes = _marks(results, class_list, target, scale)
-    if not marks:
-        return ["There is no upload.csv, because no mark is ready.", *notes]
     _write(out / UPLOAD_FILE, class_list, form, target, marks)
     kind = "the new column" if target.index is None else "the column"
     lines = [f"Upload:       {out / UPLOAD_FILE}"]
-    lines += [f"  Marks in {kind} {target.title!r}: {len(marks)}. {form.advice}"]
+    count = sum(mark is not None for mark in marks.values())
+    lines += [f"  Marks in {kind} {target.title!r}: {count}. {form.advice}"]
     if target.index is None:
         lines += ["  To fill in a column that exists, name it with --column."]
     if scale != 1:
         lines += [f"  Marks out of {results.points} were scaled to {target.maximum:g}."]
+    if target.maximum is None:
+        lines += [f"  The export gives no maximum, so marks are out of {results.points}."]
+    if count < len(marks) and target.index is not None:
+        lines += [f"  {UNCHANGED}"]
     return lines + notes
 
 
@@ -101,32 +112,38 @@ def _fits(heading: str, title: str) -> bool:
     )
 
 
-def _wrong_worksheet(results: Results, class_list: ClassList) -> str:
-    """Moodle numbers its participants afresh for each assignment."""
-    students = class_list.students.values()
-    if class_list.platform is not moodle or any(each.works_in_group for each in students):
+def _wrong_numbers(results: Results, class_list: ClassList) -> str:
+    """An importer goes by the platform's own numbers, which are those in the files' names."""
+    platform, students = class_list.platform, class_list.students.values()
+    if platform is None or platform.NAME not in OTHER_NUMBERS:
         return ""
-    labels = (file_label(row) for row in results.rows if not row.group)
-    numbers = {label.id for label in labels if label and label.platform == moodle.NAME}
-    if len(numbers) > 1 and not numbers & {student.id for student in students}:
-        return "It is another assignment's worksheet. Download this one's, and pass it as --roster."
-    return ""
+    labels = filter(None, (file_label(row) for row in results.rows if not row.group))
+    numbers = {
+        label.id
+        for label in labels
+        if label.platform == platform.NAME and (platform is moodle or not label.is_anonymous)
+    }
+    if len(numbers) < 2 or any(each.works_in_group or each.id in numbers for each in students):
+        return ""
+    return OTHER_NUMBERS[platform.NAME]
 
 
 def _marks(
     results: Results, class_list: ClassList, target: Column, scale: float
-) -> tuple[dict[int, float], list[str]]:
-    """The mark for each row of the export that gets one, and a note on everything unusual."""
+) -> tuple[dict[int, float | None], list[str]]:
+    """The new mark, if any, for each student's row, and a note on everything unusual."""
     placed, strays = place(outgoing(results), list(dict.fromkeys(class_list.students.values())))
     if not placed:
         raise CourseError("Nobody in the export has a result here. Is it this class's?")
     first_rows = {student: number for number, student in reversed(class_list.students.items())}
-    marks, notes, replaced = {}, [], 0
+    marks: dict[int, float | None] = {}
+    notes, replaced = [], 0
     for student, number in sorted(first_rows.items(), key=lambda item: item[1]):
-        held = "" if target.index is None else class_list.sheet.rows[number][target.index]
+        held = _held(class_list, target, number)
         item, who = placed.get(student), with_id(student.name, student.id)
         if reason := _why_not(item, held):
-            notes.append(f"  Left out: {who}, as {reason}.")
+            marks[number] = None
+            notes.append(f"  No new mark: {who}, as {reason}.")
         elif item and item.total is not None:
             marks[number] = round(item.total * scale, 2)
             replaced += read_number(held) not in {None, marks[number]}
@@ -140,8 +157,12 @@ def _marks(
     return marks, notes
 
 
-def _why_not(item: Outgoing | None, held: str) -> str:
-    """`held` is what the platform has now."""
+def _held(class_list: ClassList, target: Column, row: int) -> str:
+    """What the platform had for a student when it made the export."""
+    return "" if target.index is None else class_list.sheet.rows[row][target.index]
+
+
+def _why_not(item: Standing | None, held: str) -> str:
     if item is None:
         return "they have no result here"
     if held.casefold() in EXCUSED:
@@ -149,13 +170,13 @@ def _why_not(item: Outgoing | None, held: str) -> str:
     is_bare_zero = not item.row.scores and item.row.given_total is None
     if item.total is not None and is_bare_zero and held not in {"", "-"} and read_number(held) != 0:
         return f"they have no graded work here, and the export says {held!r}"
-    return item.waiting
+    return item.waiting and f"their total waits for {item.waiting}"
 
 
 def _write(
-    path: Path, class_list: ClassList, form: Form, target: Column, marks: dict[int, float]
+    path: Path, class_list: ClassList, form: Form, target: Column, marks: dict[int, float | None]
 ) -> None:
-    """A student with no mark has no row, since an empty cell can erase what the platform has."""
+    """A student with no new mark keeps the export's value, since an empty cell can erase one."""
 
     def line(cells: list[str], middle: str) -> list[str]:
         return [*(cells[i] for i in form.before), middle, *(cells[i] for i in form.after)]
@@ -166,9 +187,11 @@ def _write(
     sheet = class_list.sheet
     table = [line(sheet.header, target.header)]
     if form.maximum_row:
-        cells = [form.maximum_row, *[""] * len(sheet.header)]
+        cells = [form.maximum_row * (i == form.before[0]) for i in range(len(sheet.header))]
         table.append(line(cells, "" if target.maximum is None else number(target.maximum)))
-    table += [line(sheet.rows[row], number(mark)) for row, mark in marks.items()]
+    for row, mark in marks.items():
+        value = _held(class_list, target, row) if mark is None else number(mark)
+        table.append(line(sheet.rows[row], value))
     with path.open("x", encoding=form.encoding, errors="replace", newline="") as file:
         csv.writer(file).writerows([[_harmless(cell) for cell in row] for row in table])
 

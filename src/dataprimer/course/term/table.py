@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from fractions import Fraction
 
 from dataprimer.course.results import Results, Row, Standing
+from dataprimer.course.returning.sending import UNCLAIMED, claimed_standings, count_unclaimed
 from dataprimer.course.roster import Student
 from dataprimer.course.source import CourseError
 from dataprimer.course.spelling import plain_words
@@ -84,18 +85,18 @@ class Chapter:
     def __init__(self, name: str, results: Results) -> None:
         self.name = name
         self.points = results.points
-        self.has_unclaimed = any(row.is_unclaimed and row.counts for row in results.rows)
-        claimed = [row for row in results.rows if not row.is_unclaimed]
-        self._standings = {
-            (each.row.student, each.row.student_id): each
-            for each in Results(results.title, results.questions, claimed).standings()
-        }
+        self._has_unclaimed = count_unclaimed(results) > 0
+        standings = claimed_standings(results)
+        self._standings = {(each.row.student, each.row.student_id): each for each in standings}
 
     def standing(self, person: Person) -> Standing | None:
         """None if they handed nothing in."""
         listing = person.listings.get(self.name)
-        standing = self._standings[listing.name, listing.id] if listing else None
-        if standing and standing.row.status == "missing" and standing.total == 0:
+        if listing is None:
+            waiting = Standing(Row(person.shown.name), None, UNCLAIMED)
+            return waiting if self._has_unclaimed else None
+        standing = self._standings[listing.name, listing.id]
+        if standing.row.status == "missing" and standing.total == 0:
             return None if standing.row.given_total is None else standing
         return standing
 
@@ -108,8 +109,6 @@ def _row(person: Person, chapters: list[Chapter], scheme: Scheme) -> list[object
         if standing is None:
             shares[chapter.name] = Fraction(0)
             absences.append(chapter.name)
-            if chapter.has_unclaimed:
-                doubts.append(f"{chapter.name} has an unclaimed file, which may be theirs.")
         elif standing.total is None:
             waits.append(f"{chapter.name} waits for {standing.waiting}.")
         else:

@@ -51,6 +51,10 @@ def bias_from_a_newcomer(log, people):
     return each_project(log, errors_of(people, "one newcomer"), largest_rise)
 
 
+def bias_from_the_average_judge(log, people):
+    return each_project(log, people.groupby("project")["error"].mean(), largest_rise)
+
+
 def no_train_dev_set(log, people):
     def problem_of(**ladder):
         return largest_rise(**ladder | {"train_dev": ladder["dev"]})
@@ -59,4 +63,4 @@ def no_train_dev_set(log, people):
 
 
 SOUND = [largest_rise_from_the_best_judge, diagnose_from_one_expert]
-NAIVE = [bias_from_zero, bias_from_a_newcomer, no_train_dev_set]
+NAIVE = [bias_from_zero, bias_from_a_newcomer, bias_from_the_average_judge, no_train_dev_set]

@@ -66,10 +66,38 @@ def right_clinic_at_its_own_mix(patients):
     return {"faulty": clinic, "fair_recall": recall[clinic]}
 
 
+def recall_by_age(patients):
+    return ill_rows(patients).pivot_table("flagged", "clinic", "age")
+
+
+def lowest_however_small(patients):
+    mix = ill_rows(patients)["age"].value_counts(normalize=True)
+    recall = recall_by_age(patients) @ mix
+    return {"faulty": recall.idxmin(), "fair_recall": recall.min()}
+
+
+def right_clinic_with_equal_bands(patients):
+    clinic = observed_against_expected(patients)["faulty"]
+    return {"faulty": clinic, "fair_recall": recall_by_age(patients).loc[clinic].mean()}
+
+
+def right_clinic_at_the_mix_of_all_patients(patients):
+    clinic = observed_against_expected(patients)["faulty"]
+    mix = patients["age"].value_counts(normalize=True)
+    return {"faulty": clinic, "fair_recall": recall_by_age(patients).loc[clinic] @ mix}
+
+
 SOUND = [
     standardise_the_large_clinics,
     observed_against_expected,
     intervals_in_the_oldest_band,
     regress_on_clinic_and_age,
 ]
-NAIVE = [lowest_recall, lowest_accuracy, right_clinic_at_its_own_mix]
+NAIVE = [
+    lowest_recall,
+    lowest_accuracy,
+    lowest_however_small,
+    right_clinic_at_its_own_mix,
+    right_clinic_with_equal_bands,
+    right_clinic_at_the_mix_of_all_patients,
+]

@@ -54,9 +54,29 @@ def household_weights_only(survey, districts):
     return {"mean_km": np.average(rows["km"], weights=rows["residents"])}
 
 
+def districts_count_by_households(survey, districts):
+    rows = visits(survey)
+    people = rows.groupby("district")["residents"].sum()
+    means = (rows["km"] * rows["residents"]).groupby(rows["district"]).sum() / people
+    return {"mean_km": np.average(means[districts["district"]], weights=districts["households"])}
+
+
+def volunteers_in_the_counts(survey, districts):
+    weights = households_per_row(survey, districts) * survey["residents"]
+    rows = visits(survey)
+    return {"mean_km": np.average(rows["km"], weights=weights[rows.index])}
+
+
 def keep_the_volunteers(survey, districts):
     return weighted_mean(survey, districts)
 
 
 SOUND = [design_weights, model_the_county, resample_households]
-NAIVE = [plain_mean, district_weights_only, household_weights_only, keep_the_volunteers]
+NAIVE = [
+    plain_mean,
+    district_weights_only,
+    household_weights_only,
+    districts_count_by_households,
+    volunteers_in_the_counts,
+    keep_the_volunteers,
+]

@@ -63,5 +63,10 @@ def least_steady_column(export, admission):
     return answer(-first.corrwith(last), first, last)
 
 
+def spread_that_grew_most(export, admission):
+    first, last, _ = paired(export, admission)
+    return answer((last / last.mean()).std() / (first / first.mean()).std(), first, last)
+
+
 SOUND = [auc_then_and_now, change_that_follows_the_outcome, launch_one_column_at_a_time]
-NAIVE = [strongest_column, change_before_mending_units, least_steady_column]
+NAIVE = [strongest_column, change_before_mending_units, least_steady_column, spread_that_grew_most]

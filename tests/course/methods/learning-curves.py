@@ -62,10 +62,21 @@ def straight_line_with_no_floor(pilots, targets):
     return each_project(pilots, targets, rows_for)
 
 
+def guess_from_the_order_of_the_shortfalls(pilots, targets):
+    largest = pilots.groupby("project").last()
+    names = sorted(targets, key=lambda name: targets[name] - largest["new_speakers"][name])
+    return {"rows_needed": largest["rows"][names] * [1.4, 3.5, 8, np.inf]}
+
+
 SOUND = [
     power_law_on_the_rising_part,
     forecast_from_the_rising_part,
     forecast_from_every_size,
     gains_shrink_by_a_fixed_factor,
 ]
-NAIVE = [scored_on_the_same_speakers, power_law_through_the_guessing, straight_line_with_no_floor]
+NAIVE = [
+    scored_on_the_same_speakers,
+    power_law_through_the_guessing,
+    straight_line_with_no_floor,
+    guess_from_the_order_of_the_shortfalls,
+]

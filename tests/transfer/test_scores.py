@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import linalg, optimize, sparse, special, stats
-from sklearn.covariance import ledoit_wolf
+from sklearn.covariance import ledoit_wolf, shrunk_covariance
 from sklearn.datasets import load_digits, load_iris, load_wine
+from sklearn.decomposition import PCA
 from sklearn.linear_model import BayesianRidge
 from sklearn.metrics import mutual_info_score
 
@@ -95,10 +96,19 @@ def test_logme_at_the_extremes():
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
 def test_h_score_uses_the_ledoit_wolf_covariance(width, form):
     X, y = task(40, width)
-    covariance, pull = ledoit_wolf(X)
+    pull = min(ledoit_wolf(X)[1], width / 40)
+    covariance = shrunk_covariance(np.cov(X.T, bias=True), pull)
     between = np.cov(pd.DataFrame(X).groupby(y).transform("mean").T, bias=True)
     expected = (1 - pull) * np.trace(np.linalg.solve(covariance, between))
     assert h_score(form(X), y) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(None, None, 2)])
+def test_h_score_sees_through_whitening(rows):
+    X, y = load_iris(return_X_y=True)
+    white = PCA(whiten=True).fit_transform(X).round(2)
+    unshrunk = h_score(X[rows], y[rows], shrinkage=0)  # no linear map changes this one
+    assert h_score(white[rows], y[rows]) == pytest.approx(unshrunk, rel=0.1)
 
 
 def test_only_the_unshrunk_h_score_gives_wide_noise_full_marks():

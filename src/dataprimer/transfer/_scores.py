@@ -73,8 +73,8 @@ def h_score(features: Rows, y: Rows, *, shrinkage: float | Literal["auto"] = "au
         Class labels of any type.
     shrinkage : "auto" or float
         How far the covariance is pulled towards a multiple of the identity (Ibrahim et al., 2022);
-        "auto" uses Ledoit and Wolf's estimate. 0 gives the original score, under which any
-        features, even noise, get full marks once they are as many as the rows.
+        "auto" uses Ledoit and Wolf's estimate, which we cap at d / n. 0 gives the original score,
+        under which any features, even noise, get full marks once they are as many as the rows.
 
     Examples
     --------
@@ -213,7 +213,9 @@ def h_scorer(values: Rows, name: str, shrinkage: float | Literal["auto"] = "auto
     if shrinkage != "auto":
         check_fraction(shrinkage, "shrinkage")
     spectrum = Spectrum(as_features(values, name), centre=True, name=name)
-    pull = spectrum.ledoit_wolf() if shrinkage == "auto" else shrinkage
+    # Whitened features would get a pull of 1, and so a score of 0, however many the rows.
+    most = spectrum.width / spectrum.n_rows
+    pull = min(spectrum.ledoit_wolf(), most) if shrinkage == "auto" else shrinkage
     kept = (1 - pull) * spectrum.values
     weights = kept / (kept + pull * spectrum.values.sum() / spectrum.width)
 

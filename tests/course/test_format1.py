@@ -10,7 +10,7 @@ from dataprimer.course.cli import main
 from dataprimer.course.notebooks import handout
 from dataprimer.course.results import Results
 from dataprimer.course.source import load_assignment
-from tests.course.sample import add_marks, read_csv, submission, write_files
+from tests.course.sample import add_marks, answered, read_csv, submission, write_files
 
 STORED = Path(__file__).parent / "format1"
 ANSWER_CELLS = json.loads((STORED / "answer-cells.json").read_text(encoding="utf-8"))
@@ -77,3 +77,17 @@ def test_exercises_keep_their_numbers_points_and_signatures(slug):
         for cell, exercise in zip(answers, assignment.exercises, strict=True)
     ]
     assert now[: len(ANSWER_CELLS[slug])] == ANSWER_CELLS[slug]
+
+
+@pytest.mark.parametrize("is_old, total", [(True, "3"), (False, "2")])
+def test_only_an_old_handout_may_read_a_checks_variable(course, is_old, total):
+    """The answer ignores its argument. Format 1 let it pass, as both checks name that `number`."""
+    source = (course / "sums.ipynb").read_text(encoding="utf-8")
+    source = source.replace("check.close(double(three)", "number = 3; check.close(double(number)")
+    source = source.replace("check.close(double(50)", "number = 50; check.close(double(number)")
+    changes = {"1-answer": "def double(x):\n    return 2 * number"}
+    old = json.loads((course / "in/silvaana_101_9001_sums.ipynb").read_text(encoding="utf-8"))
+    notebook = answered(old, changes) if is_old else submission(changes)
+    write_files(course, {"sums.ipynb": source, "Ana.ipynb": notebook})
+    assert main(["grade", "sums.ipynb", "Ana.ipynb", "-o", "out"]) == 0
+    assert read_csv(course / "out/gradebook.csv")[0]["total"] == total

@@ -59,10 +59,12 @@ class Step:
 class Work:
     """`answers` holds what the student wrote, for the exercises that they attempted.
 
-    `n_exercises` leaves out a personal exercise that their hand-out is too old to hold.
+    A hand-out of format 1 keeps the marks that it earned then: `n_exercises` leaves out the
+    personal exercise, and its hidden checks share their variables with the answer.
     """
 
     n_exercises: int
+    is_format_1: bool
     steps: list[Step] = field(default_factory=list)
     answers: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -87,9 +89,12 @@ class Template:
         self._by_text = {text: i for i, text in enumerate(texts) if texts.count(text) == 1}
 
     def solution(self) -> list[SubmittedCell]:
+        """The hand-out with the model answers in it."""
+        pairs = zip(self._blank, self._solved, strict=True)
+        cells = (solved if blank.metadata.nbgrader.solution else blank for blank, solved in pairs)
         return [
             SubmittedCell(cell.cell_type == "code", cell.source, cell.metadata.nbgrader.grade_id)
-            for cell in self._solved
+            for cell in cells
         ]
 
     def recognises(self, cells: list[SubmittedCell]) -> bool:
@@ -115,7 +120,8 @@ class Template:
             else:
                 versions[slot].append(cell)
                 previous = slot
-        work = Work(self._count_exercises(cells, versions))
+        is_format_1 = all("with check.exercise(" not in cell.text for cell in cells)
+        work = Work(self._count_exercises(versions, is_format_1), is_format_1)
         for slot, blank in enumerate(self._blank):
             exercise = blank.metadata.dataprimer.exercise
             if exercise <= work.n_exercises:
@@ -133,18 +139,13 @@ class Template:
         is_code_answer = blank.metadata.dataprimer.role == "answer" and blank.cell_type == "code"
         return is_code_answer and not all(_is_as_issued(cell, blank) for cell in versions)
 
-    def _count_exercises(
-        self, cells: list[SubmittedCell], versions: list[list[SubmittedCell]]
-    ) -> int:
-        """Hand-outs of format 1 have no `check.exercise` blocks, and no personal exercise."""
+    def _count_exercises(self, versions: list[list[SubmittedCell]], is_format_1: bool) -> int:
         last = self.assignment.exercises[-1]
         is_present = any(
             found and blank.metadata.dataprimer.exercise == last.number
             for blank, found in zip(self._blank, versions, strict=True)
         )
-        if last.is_personal and not is_present:
-            return last.number - all("with check.exercise(" not in cell.text for cell in cells)
-        return last.number
+        return last.number - (is_format_1 and last.is_personal and not is_present)
 
     def _slot(self, cell: SubmittedCell) -> int | None:
         return self._by_id.get(cell.grade_id, self._slot_by_text(cell))
@@ -178,7 +179,7 @@ class Template:
             if case:
                 code = code.replace(self._practice[exercise].truth_line, case.truth_line)
             hidden = ""
-            if not _shares_names(self.assignment, exercise):
+            if not (work.is_format_1 or _shares_names(self.assignment, exercise)):
                 code, _, hidden = code.partition(f"{BEGIN_HIDDEN}\n")
             work.steps.append(Step(exercise, "check", FRESH_CHECKS + code, grading, hidden))
         elif role == "data" and case:

@@ -14,6 +14,9 @@ FORMAT = 2
 #: Entries have eight digits. In version 1 they count the rows, from 1.
 FIRST_ENTRY = 10_000_000
 
+#: A name and an id.
+Person = tuple[str, str]
+
 
 @dataclass(frozen=True)
 class Question:
@@ -83,6 +86,10 @@ class Row:
     origin: dict[str, str] = field(default_factory=dict)
 
     @property
+    def person(self) -> Person:
+        return self.student, self.student_id
+
+    @property
     def counts(self) -> bool:
         return self.status != "superseded"
 
@@ -149,10 +156,10 @@ class Results:
 
     def standings(self) -> list[Standing]:
         """One for each student. Only a total that is settled may leave the grades folder."""
-        students: dict[tuple[str, str], list[Row]] = {}
+        students: dict[Person, list[Row]] = {}
         for row in self.rows:
             if row.counts:
-                students.setdefault((row.student, row.student_id), []).append(row)
+                students.setdefault(row.person, []).append(row)
         return [_standing(rows) for rows in students.values()]
 
     def save(self, folder: Path) -> None:

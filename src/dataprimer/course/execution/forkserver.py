@@ -13,6 +13,7 @@ import signal
 import sys
 import tempfile
 
+import ipykernel.debugger  # noqa: F401 (each kernel would otherwise spend 0.1 s on this)
 import numpy as np
 import psutil
 from ipykernel.kernelapp import IPKernelApp

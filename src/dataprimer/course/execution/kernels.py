@@ -11,11 +11,15 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterable, Iterator
 from functools import cache
+from queue import Empty
 from typing import Any
 
 import psutil
+import zmq
+from jupyter_client.asynchronous import AsyncKernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_client.provisioning import LocalProvisioner
@@ -45,6 +49,25 @@ class ErrorsOnly(Execute):
             super().process_message(msg, cell, cell_index)
 
 
+class PromptClient(AsyncKernelClient):
+    """Connects without Jupyter's fixed pauses, which last as long as a notebook's cells."""
+
+    def start_channels(self, *channels: Any, **options: Any) -> None:
+        self.context.setsockopt(zmq.RECONNECT_IVL, 5)  # milliseconds
+        super().start_channels(*channels, **options)
+
+    async def wait_for_ready(self, timeout: float | None = None) -> None:  # type: ignore[override]
+        """Ask until both channels answer. Messages that are left over are ignored later."""
+        deadline = time.monotonic() + (timeout or 60)
+        while time.monotonic() < deadline and await self.is_alive():
+            self.kernel_info()
+            with contextlib.suppress(Empty):
+                await self.get_shell_msg(timeout=1)
+                await self.get_iopub_msg(timeout=0.02)
+                return
+        raise RuntimeError("the kernel did not start")
+
+
 @contextlib.contextmanager
 def new_kernel(scratch: str, own_code: Iterable[str]) -> Iterator[ErrorsOnly]:
     """`own_code` is the assignment's, never a student's: its imports may be done in advance."""
@@ -54,6 +77,7 @@ def new_kernel(scratch: str, own_code: Iterable[str]) -> Iterator[ErrorsOnly]:
         kernel_name="python3",
         connection_file=os.path.join(scratch, ".kernel.json"),
         log=QUIET_LOG,
+        client_factory=PromptClient,
     )
     if os.name == "posix":  # kernels that start together can race for a TCP port
         manager.transport, manager.ip = "ipc", os.path.join(scratch, ".k")
@@ -99,6 +123,12 @@ class ForkedKernel(LocalProvisioner):
             await asyncio.sleep(0.005)
         self.process = None
         return 0
+
+    async def kill(self, restart: bool = False) -> None:
+        await super().kill(restart)
+        for _ in range(50):  # the manager would look again only after 0.1 s
+            if await self.poll() is None:
+                await asyncio.sleep(0.002)
 
     async def send_signal(self, signum: int) -> None:
         with contextlib.suppress(psutil.NoSuchProcess):

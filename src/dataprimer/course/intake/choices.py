@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dataprimer.course.intake import doubts
-from dataprimer.course.intake.choosing import Choice, Person, carry_out, person_of
-from dataprimer.course.results import RESULTS_FILE, Results, Row
+from dataprimer.course.intake.choosing import Choice, carry_out
+from dataprimer.course.results import RESULTS_FILE, Person, Results, Row
 from dataprimer.course.roster import RosterIndex, Student
 from dataprimer.course.source import CourseError
 from dataprimer.course.tables import read_table, write_table
@@ -67,13 +67,13 @@ def _open_entries(results: Results) -> set[int]:
     sharing = {row.origin.get("group") for row in results.rows if doubts.MAY_SHARE in row.reasons}
     rows = [row for row in results.rows if row.file and not doubts.needs_no_choice(row)]
     asked = {
-        person_of(row)
+        row.person
         for row in rows
         if doubts.is_nobodys(row)
         or any(map(doubts.asks_which, row.reasons))
         or row.origin.get("group", "") in sharing
     }
-    return {row.entry for row in rows if person_of(row) in asked}
+    return {row.entry for row in rows if row.person in asked}
 
 
 def _decided(
@@ -89,13 +89,13 @@ def _decided(
         seen |= earlier.by_entry().keys()
         old = _renumbered(old, earlier, results)
         seen |= old.keys()
-    has_news = {person_of(row) for entry in entries.keys() - seen for row in entries[entry]}
+    has_news = {row.person for entry in entries.keys() - seen for row in entries[entry]}
     newcomers = RosterIndex([Student(*person) for person in has_news])
     decided = dict.fromkeys(seen & entries.keys(), ("", ""))
     for entry in old.keys() & entries.keys():
         use, owners = old[entry]["use"], old[entry]["belongsto"].lstrip("'")
         names = [name.strip() for name in re.split("[;\n]", owners) + re.split("[;,\n]", owners)]
-        is_stale = any(person_of(row) in has_news for row in entries[entry]) or any(
+        is_stale = any(row.person in has_news for row in entries[entry]) or any(
             newcomers.with_id(name) or newcomers.named(name) for name in names
         )
         decided[entry] = "" if is_stale and use.casefold() in YES else use, owners
@@ -134,7 +134,7 @@ class _People:
     """Those whom "belongs to" may name. With no roster, it may also name somebody new."""
 
     def __init__(self, results: Results, roster: list[Student] | None) -> None:
-        known: set[Person] = {person_of(r) for r in results.rows if not doubts.is_nobodys(r)}
+        known: set[Person] = {r.person for r in results.rows if not doubts.is_nobodys(r)}
         reasons = {reason for row in results.rows for reason in row.reasons}
         self.is_complete = bool(roster or reasons & {doubts.NO_FILE, doubts.NO_MATCH})
         self._index = RosterIndex(roster or [Student(*person) for person in known])

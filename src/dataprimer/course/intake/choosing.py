@@ -8,11 +8,9 @@ from dataclasses import dataclass
 
 from dataprimer.course.intake import doubts
 from dataprimer.course.intake.attempts import origin_of, row_without_file, short_name
-from dataprimer.course.results import Results, Row
+from dataprimer.course.results import Person, Results, Row
 from dataprimer.course.roster import Student
 from dataprimer.course.source import CourseError
-
-Person = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -25,10 +23,6 @@ class Choice:
     owners: list[Student]
 
 
-def person_of(row: Row) -> Person:
-    return row.student, row.student_id
-
-
 def carry_out(results: Results, choices: list[Choice], *, has_roster: bool) -> None:
     entries = results.by_entry()
     picks: dict[Person, Row] = {}
@@ -38,10 +32,10 @@ def carry_out(results: Results, choices: list[Choice], *, has_roster: bool) -> N
         rows = entries[choice.entry] = _give(entries[choice.entry], choice, has_roster)
         named = {(owner.name, owner.id) for owner in choice.owners}
         for row in rows:
-            touched.add(person_of(row))
-            if choice.use is False and person_of(row) not in named:
+            touched.add(row.person)
+            if choice.use is False and row.person not in named:
                 _set_aside(row)
-            elif choice.use and picks.setdefault(person_of(row), row) is not row:
+            elif choice.use and picks.setdefault(row.person, row) is not row:
                 raise CourseError(f"{choice.where} is a second 'yes' for {row.student}. Keep one.")
     if not touched:
         return
@@ -49,24 +43,24 @@ def carry_out(results: Results, choices: list[Choice], *, has_roster: bool) -> N
     files: dict[Person, list[Row]] = defaultdict(list)
     for row in rows:
         if row.file:
-            files[person_of(row)].append(row)
+            files[row.person].append(row)
     for person in touched:
         _settle(files[person], picks.get(person))
-    rows = [row for row in rows if row.file or not any(r.counts for r in files[person_of(row)])]
+    rows = [row for row in rows if row.file or not any(r.counts for r in files[row.person])]
     if has_roster:
         rows += _newly_missing(rows, max(entries) + 1)
     _stop_waiting(rows, {row.origin.get("group") for person in touched for row in files[person]})
-    place = {person_of(row): i for i, row in reversed(list(enumerate(results.rows)))}
-    results.rows[:] = sorted(rows, key=lambda row: place.get(person_of(row), len(place)))
+    place = {row.person: i for i, row in reversed(list(enumerate(results.rows)))}
+    results.rows[:] = sorted(rows, key=lambda row: place.get(row.person, len(place)))
 
 
 def _drop_other_attachments(entries: dict[int, list[Row]], choices: list[Choice]) -> None:
     """Using one file from an unclaimed account settles the account's other files too."""
     answered = {choice.entry for choice in choices}
-    used = {person_of(row) for choice in choices if choice.use for row in entries[choice.entry]}
+    used = {row.person for choice in choices if choice.use for row in entries[choice.entry]}
     for entry in entries.keys() - answered:
         for row in entries[entry]:
-            if row.is_unclaimed and row.counts and row.student_id and person_of(row) in used:
+            if row.is_unclaimed and row.counts and row.student_id and row.person in used:
                 _set_aside(row)
 
 
@@ -75,8 +69,8 @@ def _give(rows: list[Row], choice: Choice, has_roster: bool) -> list[Row]:
     if not (owners := choice.owners):
         return rows
     named = {(owner.name, owner.id) for owner in owners}
-    kept = [r for r in rows if not doubts.is_nobodys(r) and (has_roster or person_of(r) in named)]
-    model, already = rows[0], set(map(person_of, kept))
+    kept = [r for r in rows if not doubts.is_nobodys(r) and (has_roster or r.person in named)]
+    model, already = rows[0], {row.person for row in kept}
     # Feedback that is returned under the file's name goes to whoever uploaded it.
     is_uploader = doubts.is_nobodys(model) or not (kept or choice.use is False)
     facts = ["platform", "id", "prefix"] if is_uploader else ["platform"]
@@ -131,8 +125,8 @@ def _set_aside(row: Row) -> None:
 
 def _newly_missing(rows: list[Row], first_entry: int) -> list[Row]:
     """A row for each student all of whose files were set aside."""
-    present = {person_of(row) for row in rows if row.counts}
-    absent = {person_of(r): r for r in rows if not doubts.is_nobodys(r) and not r.counts}
+    present = {row.person for row in rows if row.counts}
+    absent = {r.person: r for r in rows if not doubts.is_nobodys(r) and not r.counts}
     added = []
     for entry, person in enumerate(sorted(absent.keys() - present), start=first_entry):
         row = row_without_file(Student(*person))

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from dataprimer.course.intake.attempts import Attempt
 from dataprimer.course.personal.copies import SECRET_FILE, Stamp, find_stamp, make_copy
 from dataprimer.course.personal.planting import Case
+from dataprimer.course.results import Person
 from dataprimer.course.roster import RosterIndex, Student
 from dataprimer.course.source import Assignment, CourseError
 from dataprimer.course.spelling import with_id
 
-Person = tuple[str, str]
 PRACTICE = "This is the practice version, whose answer is public, but personal copies were made."
 
 
@@ -132,7 +132,7 @@ class _Owners:
 
 
 def _people(attempt: Attempt) -> set[Person]:
-    return {(row.student, row.student_id) for row in attempt.rows}
+    return {row.person for row in attempt.rows}
 
 
 def _named(stamp: Stamp) -> str:

@@ -7,10 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from dataprimer.course.marks import CHANGED, TOTAL, Mark, member_key
 from dataprimer.course.regrading.earlier import Grading
-from dataprimer.course.results import FIRST_ENTRY, Results, Row
+from dataprimer.course.results import FIRST_ENTRY, Person, Results, Row
 from dataprimer.course.roster import RosterIndex, Student
-
-Person = tuple[str, str]
 
 
 @dataclass
@@ -72,8 +70,8 @@ def carry_marks(gradings: list[Grading], results: Results) -> Carried:
 
 def _move(mark: Mark, old: Row, rows: list[Row]) -> Mark | None:
     if mark.member:
-        member = RosterIndex([Student(*_person(row)) for row in rows]).find(*_person(old))
-        rows = [row for row in rows if member and _person(row) == (member.name, member.id)]
+        member = RosterIndex([Student(*row.person) for row in rows]).find(*old.person)
+        rows = [row for row in rows if member and row.person == (member.name, member.id)]
     if not rows:
         return None
     new = replace(mark, entry=rows[0].entry, member=member_key(rows[0]) if mark.member else "")
@@ -114,7 +112,7 @@ def _link(old: Results, new: Results) -> dict[int, set[int]]:
     by_person: dict[Person, list[Row]] = defaultdict(list)
     for row in new.rows:
         by_file[row.file].append(row)
-        by_person[_person(row)].append(row)
+        by_person[row.person].append(row)
     index = RosterIndex([Student(*person) for person in by_person])
     unchanged = {row.entry for row in old.rows if row.entry >= FIRST_ENTRY} & entries.keys()
     unchanged_files = {row.file for row in old.rows if row.file} & by_file.keys()
@@ -124,7 +122,7 @@ def _link(old: Results, new: Results) -> dict[int, set[int]]:
             same = entries[row.entry]
         else:
             same = [each for each in by_file[row.file] if row.file and each.entry not in unchanged]
-        people = {_person(each) for each in same} or {_find_person(row, by_person, index)}
+        people = {each.person for each in same} or {_find_person(row, by_person, index)}
         later = [
             each
             for person in people
@@ -136,9 +134,9 @@ def _link(old: Results, new: Results) -> dict[int, set[int]]:
 
 
 def _find_person(row: Row, people: dict[Person, list[Row]], index: RosterIndex) -> Person:
-    found = None if _person(row) in people else index.find(*_person(row))
+    found = None if row.person in people else index.find(*row.person)
     is_namesake = found and found.id and row.student_id and found.id != row.student_id
-    return (found.name, found.id) if found and not is_namesake else _person(row)
+    return (found.name, found.id) if found and not is_namesake else row.person
 
 
 def _changes(old: Row, new: Row) -> list[int]:
@@ -153,7 +151,3 @@ def _changes(old: Row, new: Row) -> list[int]:
     if not old.scores and not new.scores and not old.digest and old.file == new.file:
         return []
     return list(range(max(len(old.scores), len(new.scores)) + 1))
-
-
-def _person(row: Row) -> Person:
-    return row.student, row.student_id

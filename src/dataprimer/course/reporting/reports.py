@@ -42,7 +42,7 @@ def feedback_path(row: Row) -> str:
     """Where a row's feedback is, within the grades folder."""
     name = re.sub(r"\W+", "-", row.student).strip("-")[:40] or "student"
     if row.group:  # its members share an entry, and may share a name
-        who = ascii((row.student, row.student_id)).encode()
+        who = ascii(row.person).encode()
         name += f"-{hashlib.sha256(who).hexdigest()[:6]}"
     return f"feedback/{row.entry:03}-{name}.html"
 
@@ -50,7 +50,7 @@ def feedback_path(row: Row) -> str:
 def write_reports(results: Results, folder: Path) -> None:
     (folder / "feedback").mkdir(parents=True)
     _write_gradebook(results, folder / "gradebook.csv")
-    n_files = Counter((row.student, row.student_id) for row in results.rows if row.counts)
+    n_files = Counter(row.person for row in results.rows if row.counts)
     for row in results.rows:
         notices = list(row.notices if row.counts else [])
         if not notices and row.status in NOT_RUN:

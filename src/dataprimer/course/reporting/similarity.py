@@ -72,7 +72,7 @@ def flag_similar(results: Results, assignment: Assignment) -> None:
 
 
 def _identities(row: Row) -> list[Hashable]:
-    return [row.entry, (row.student, row.student_id), *filter(None, [row.group])]
+    return [row.entry, row.person, *filter(None, [row.group])]
 
 
 def _compare(

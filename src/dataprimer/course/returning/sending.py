@@ -56,7 +56,7 @@ def place(
     strays = []
     for item, label in zip(items, labels, strict=True):
         row = item.row
-        same = listed.get((row.student, row.student_id)) or emails.get(row.origin.get("email", ""))
+        same = listed.get(row.person) or emails.get(row.origin.get("email", ""))
         theirs = [same] if same else owners[label].students
         if doubts.is_nobodys(row) or not theirs:
             strays.append(item)
@@ -87,7 +87,7 @@ def file_label(row: Row) -> Label | None:
 def _own_label(row: Row) -> Label:
     """A row that was graded without a roster still bears the name that the platform gave it."""
     label = file_label(row)
-    if label and (label.name, label.id) == (row.student, row.student_id):
+    if label and (label.name, label.id) == row.person:
         return label
     is_own_id = row.student_id == row.origin.get("id")
     platform = row.origin.get("platform", "") if is_own_id else ""

@@ -9,8 +9,15 @@ from pathlib import Path
 import nbformat
 from sphinx.application import Sphinx
 
-from dataprimer.course.notebooks import KERNEL, handout
-from dataprimer.course.source import Assignment, Cell, Exercise, load_assignment, parse_assignment
+from dataprimer.course.notebooks import handout
+from dataprimer.course.source import (
+    KERNEL,
+    Assignment,
+    Cell,
+    Exercise,
+    load_assignment,
+    parse_assignment,
+)
 
 FOLDER = "book/exercises/"
 OPENING = """\

@@ -15,9 +15,8 @@ from nbgrader.utils import compute_checksum
 
 from dataprimer.course.packing import pack
 from dataprimer.course.personal.planting import Case, plant_case
-from dataprimer.course.source import Assignment, Cell, Exercise
+from dataprimer.course.source import KERNEL, Assignment, Cell, Exercise
 
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 BEGIN_HIDDEN = "# BEGIN HIDDEN TESTS"
 IMPORT_CHECK = "from dataprimer.course import check"
 # nbgrader has no notion of faulty code to start from, and leaves its stub after this line.

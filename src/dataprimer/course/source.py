@@ -13,6 +13,7 @@ HEADING = re.compile(
     r"\*(?P<level>Warm-up|Core|Challenge), (?P<kind>implement|debug|decide|write|personal), "
     r"(?P<points>[1-9]\d*) points?, (?P<minutes>\d+) minutes?\*"
 )
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 CODE_ROLES = {"plant", "starter", "answer", "check", "hidden", "wrong", "alternative"}
 FILE_ROLES = {"files", "hidden-files"}
 MARKDOWN_ROLES = {"hint", "answer", "explanation", "rubric", *FILE_ROLES}

@@ -110,10 +110,11 @@ def _save_with_earlier_marks(results: Results, gradings: list[Grading], out: Pat
     previous = [grading.folder / CHOICES_FILE for grading in gradings]
     write_choices(results, out / CHOICES_FILE, previous)
     results.save(out)
-    carried = carry_marks(gradings, load_chosen(out))
+    chosen = load_chosen(out)
+    carried = carry_marks(gradings, chosen)
     carried.note_in(results)
     results.save(out)
-    write_marks_sheet(load_chosen(out), out / MARKS_FILE, carried.marks.values())
+    write_marks_sheet(chosen, out / MARKS_FILE, carried.marks.values())
     return carried
 
 

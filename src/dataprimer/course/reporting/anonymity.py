@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from dataprimer.course.results import Row
-from dataprimer.course.spelling import plain_words, unaccented
+from dataprimer.course.spelling import plain_words, rotations, unaccented
 
 #: The sorted words of each full name in a class.
 ClassNames = frozenset[tuple[str, ...]]
@@ -132,8 +132,8 @@ def _is_full_name(run: list[str], name: list[str]) -> bool:
     if len(run) == 1:
         return False
     if len(name) == 1:  # a platform's "silvaana" or "asilva"
-        turns = ["".join(run[i:] + run[:i]) for i in range(len(run))]
-        return len(joined) > 4 and joined.rstrip("0123456789") in [*turns, run[0][:1] + run[-1]]
+        usernames = [*rotations(run), run[0][:1] + run[-1]]
+        return len(joined) > 4 and joined.rstrip("0123456789") in usernames
     whole = [word for word in run if word in name]
     initials = {word[0] for word in name if word not in whole}
     return bool(whole) and len(set(run)) > 1 and set(run) <= {*whole, *initials}

@@ -55,7 +55,7 @@ def write_reports(results: Results, folder: Path) -> None:
         notices = list(row.notices if row.counts else [])
         if not notices and row.status in NOT_RUN:
             notices.append(NOT_RUN[row.status])
-        if row.counts and n_files[row.student, row.student_id] > 1:
+        if row.counts and n_files[row.person] > 1:
             notices.append("Several notebooks came under your name. Only one of them will count.")
         page = folder / feedback_path(row)
         _write_page(page, "feedback.html", results=results, row=row, notices=notices)

@@ -10,9 +10,9 @@ import re
 
 from nbformat import v4, writes
 
+from dataprimer.course.source import KERNEL
+
 FORMULA = re.compile(r'<math display="(\w+)" alttext="([^"]*)">.*?</math>', re.DOTALL)
-#: Without a kernel's name, JupyterLab opens a dialogue over the page.
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def as_notebook(page: str) -> str:
@@ -25,6 +25,7 @@ def as_notebook(page: str) -> str:
     for display, tex, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         source += _formula(html.unescape(tex), is_block=display == "block") + _literal(after)
     cell = v4.new_markdown_cell(f"<div>{source}</div>", id="feedback")
+    # Without a kernel's name, JupyterLab opens a dialogue over the page.
     return writes(v4.new_notebook(cells=[cell], metadata={"kernelspec": KERNEL}))
 
 

@@ -87,7 +87,7 @@ class Chapter:
         self.points = results.points
         self._has_unclaimed = count_unclaimed(results) > 0
         standings = claimed_standings(results)
-        self._standings = {(each.row.student, each.row.student_id): each for each in standings}
+        self._standings = {each.row.person: each for each in standings}
 
     def standing(self, person: Person) -> Standing | None:
         """None if they handed nothing in."""
